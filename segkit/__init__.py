@@ -1,0 +1,96 @@
+"""Split meeting transcripts into topics. Everything public is importable from here."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from segkit.errors import InputError, OptionError, PluginError, SegkitError
+from segkit.hookspecs import Register, hookimpl
+from segkit.interfaces import (
+    BoundaryPrior,
+    Component,
+    CorpusReader,
+    Feature,
+    FeatureLikelihood,
+    Language,
+    Metric,
+    Segmenter,
+    Size,
+    Titler,
+    Writer,
+    parameter,
+)
+from segkit.length import Length, Unit
+from segkit.options import Options
+from segkit.reading import iter_corpus, read, read_corpus
+from segkit.registry import blame, name_of
+from segkit.result import Result, Topic
+from segkit.segmentation import Segment, Segmentation
+from segkit.source import Source
+from segkit.specs import build, describe
+from segkit.transcript import Transcript, Utterance
+from segkit.version import __version__
+
+if TYPE_CHECKING:
+    from segkit.arrays import Bools, Floats, Ints
+    from segkit.document import Document, Terms
+    from segkit.timeline import Timeline
+
+# These need NumPy, which help and plugin listings must not wait for.
+_LAZY = {
+    "arrays": ("Bools", "Floats", "Ints"),
+    "document": ("Document", "Terms"),
+    "timeline": ("Timeline",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _LAZY.items():
+        if name in names:
+            return getattr(import_module(f"segkit.{module}"), name)
+    raise AttributeError(f"module 'segkit' has no attribute {name!r}")
+
+
+__all__ = [
+    "Bools",
+    "BoundaryPrior",
+    "Component",
+    "CorpusReader",
+    "Document",
+    "Feature",
+    "FeatureLikelihood",
+    "Floats",
+    "InputError",
+    "Ints",
+    "Language",
+    "Length",
+    "Metric",
+    "OptionError",
+    "Options",
+    "PluginError",
+    "Register",
+    "Result",
+    "SegkitError",
+    "Segment",
+    "Segmentation",
+    "Segmenter",
+    "Size",
+    "Source",
+    "Terms",
+    "Timeline",
+    "Titler",
+    "Topic",
+    "Transcript",
+    "Unit",
+    "Utterance",
+    "Writer",
+    "__version__",
+    "blame",
+    "build",
+    "describe",
+    "hookimpl",
+    "iter_corpus",
+    "name_of",
+    "parameter",
+    "read",
+    "read_corpus",
+]

@@ -1,0 +1,186 @@
+"""A transcript as components see it: arrays that are computed once and shared."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import TYPE_CHECKING, TypeVar
+
+import attrs
+import numpy as np
+
+from segkit.arrays import Bools, Floats, Ints
+from segkit.errors import OptionError
+from segkit.length import Unit
+from segkit.timeline import Timeline
+from segkit.transcript import Transcript, Utterance
+
+if TYPE_CHECKING:
+    from segkit.interfaces import Language
+
+Key = TypeVar("Key", bound=Hashable)
+Array = TypeVar("Array", Floats, Ints, Bools)
+
+
+def _shared(array: Array) -> Array:
+    array.setflags(write=False)
+    return array
+
+
+def _numbered(items: Sequence[Key]) -> tuple[Ints, list[Key]]:
+    """Number items by first appearance, so that no result depends on their spelling."""
+    numbers = {item: number for number, item in enumerate(dict.fromkeys(items))}
+    return np.fromiter(map(numbers.__getitem__, items), np.int64, len(items)), list(numbers)
+
+
+def _offsets(counts: Iterable[int]) -> Ints:
+    return _shared(np.concatenate(([0], np.cumsum(np.fromiter(counts, np.int64)))))
+
+
+@attrs.frozen(eq=False)
+class Terms:
+    """A stream of numbered terms: utterance u holds `ids[offsets[u]:offsets[u + 1]]`.
+
+    Attributes:
+        ids: Shape (tokens,), each an index into `vocabulary`.
+        offsets: Shape (utterances + 1,).
+        vocabulary: The distinct terms.
+    """
+
+    ids: Ints = attrs.field(converter=_shared)
+    offsets: Ints = attrs.field(converter=_shared)
+    vocabulary: Sequence[str]
+
+    @property
+    def utterance_of_token(self) -> Ints:
+        """Shape (tokens,)."""
+        return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
+
+    def renamed(self, names: Sequence[str]) -> Terms:
+        """The stream with each vocabulary entry replaced by its name; equal names merge."""
+        numbers, vocabulary = _numbered(names)
+        return Terms(numbers[self.ids], self.offsets, vocabulary)
+
+    def where(self, keep: Bools) -> Terms:
+        """The stream of the vocabulary entries for which `keep`, shape (vocabulary,), is true."""
+        kept = keep[self.ids]
+        return Terms(
+            (np.cumsum(keep) - 1)[self.ids[kept]],
+            np.concatenate(([0], np.cumsum(kept)))[self.offsets],
+            [term for term, wanted in zip(self.vocabulary, keep.tolist(), strict=True) if wanted],
+        )
+
+
+class Document:
+    """A transcript without its references, in a language. All arrays are read-only.
+
+    Attributes:
+        utterances: What was said.
+        language: Supplies tokens, stems and stop words.
+        name: What messages call it. No result may depend on it.
+    """
+
+    def __init__(self, transcript: Transcript, language: Language):
+        self.utterances: tuple[Utterance, ...] = transcript.utterances
+        self.language = language
+        self.name = transcript.name
+        self._parts: tuple[Document, ...] = ()
+
+    @classmethod
+    def joined(cls, documents: Sequence[Document]) -> Document:
+        """Several recordings as one sequence, each starting when the last one ends."""
+        if len(documents) == 1:
+            return documents[0]
+        utterances = tuple(chain.from_iterable(part.utterances for part in documents))
+        whole = cls(Transcript(utterances, "the joined meetings"), documents[0].language)
+        whole._parts = tuple(documents)
+        return whole
+
+    def __len__(self) -> int:
+        return len(self.utterances)
+
+    @property
+    def parts(self) -> tuple[Document, ...]:
+        """The recordings that were joined, or this one alone. Features run on each part."""
+        return self._parts or (self,)
+
+    @cached_property
+    def tokens(self) -> Sequence[Sequence[str]]:
+        """Each utterance's lower-case words."""
+        if self._parts:
+            return [tokens for part in self._parts for tokens in part.tokens]
+        tokenize = self.language.tokenize
+        return [tokenize(utterance.text) for utterance in self.utterances]
+
+    @cached_property
+    def words(self) -> Terms:
+        """Every token."""
+        ids, vocabulary = _numbered(list(chain.from_iterable(self.tokens)))
+        return Terms(ids, _offsets(map(len, self.tokens)), vocabulary)
+
+    @cached_property
+    def _word_stems(self) -> Sequence[str]:
+        return self.language.stem(self.words.vocabulary)
+
+    @cached_property
+    def stems(self) -> Terms:
+        """Every token's stem."""
+        return self.words.renamed(self._word_stems)
+
+    @cached_property
+    def is_content(self) -> Bools:
+        """For each entry of `words.vocabulary`, whether it is neither stop word nor filler."""
+        dropped = self.language.stop_words | self.language.fillers
+        return _shared(np.array([word not in dropped for word in self.words.vocabulary], np.bool_))
+
+    @cached_property
+    def content(self) -> Terms:
+        """The stems of the content words."""
+        stems = [self._word_stems[index] for index in np.flatnonzero(self.is_content).tolist()]
+        return self.words.where(self.is_content).renamed(stems)
+
+    @cached_property
+    def word_counts(self) -> Ints:
+        """Shape (utterances,)."""
+        return _shared(np.diff(self.words.offsets))
+
+    @cached_property
+    def speaker_ids(self) -> Ints:
+        """Shape (utterances,): speakers numbered by first appearance; "unknown" is one of them."""
+        labels = [(n, u.speaker) for n, part in enumerate(self.parts) for u in part.utterances]
+        return _shared(_numbered(labels)[0])
+
+    @cached_property
+    def _timeline(self) -> Timeline | None:
+        if not self._parts:
+            return Timeline.of(self.utterances)
+        timelines = [part._timeline for part in self._parts if part._timeline is not None]
+        return Timeline.joined(timelines) if len(timelines) == len(self._parts) else None
+
+    @property
+    def timeline(self) -> Timeline:
+        """Every utterance's start and end. Raises `OptionError` on an untimed transcript."""
+        if self._timeline is None:
+            raise OptionError(f"{self.name} has no times; measure lengths in words, such as 400w")
+        return self._timeline
+
+    @cached_property
+    def provides(self) -> frozenset[str]:
+        """Which of `times`, `ends` (measured ones) and `speakers` (two or more) are present."""
+        if self._parts:
+            return frozenset.intersection(*(part.provides for part in self._parts))
+        timeline = self._timeline
+        present = {
+            "times": timeline is not None,
+            "ends": timeline is not None and bool(timeline.end_measured.any()),
+            "speakers": bool(self.speaker_ids.any()),
+        }
+        return frozenset(name for name, there in present.items() if there)
+
+    def positions(self, unit: Unit) -> Floats:
+        """Shape (utterances + 1,), never falling: segment a:b has length `p[b] - p[a]`."""
+        if unit == "seconds":
+            return self.timeline.edges
+        counts = self.words.offsets if unit == "words" else np.arange(len(self) + 1)
+        return counts.astype(np.float64)

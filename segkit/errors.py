@@ -1,0 +1,29 @@
+"""Errors that are the user's to fix; the CLI prints them without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class SegkitError(Exception):
+    """Base of every error whose message is written for the user."""
+
+
+class InputError(SegkitError, ValueError):
+    """A file cannot be read. The message names the file, the line if known, and the cause."""
+
+
+class OptionError(SegkitError, ValueError):
+    """An option is unknown, invalid, or cannot be honoured."""
+
+
+class PluginError(SegkitError):
+    """A plugin failed to load, raised, or broke its interface's contract."""
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> OptionError:
+    """The error for a name that is not among `choices`, with the nearest ones."""
+    valid = sorted(choices)
+    nearest = difflib.get_close_matches(name.lower(), valid, n=3, cutoff=0.5)
+    hint = f" Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
+    listing = ", ".join(valid[:40]) + (", ..." if len(valid) > 40 else "")
+    return OptionError(f"unknown {what} {name!r}.{hint} Valid: {listing or 'there are none'}.")

@@ -1,0 +1,236 @@
+"""The kinds of component. A component is an attrs class whose fields are its parameters."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+import attrs
+
+from segkit.length import Unit
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from segkit.arrays import Floats, Ints
+    from segkit.document import Document
+    from segkit.options import Options
+    from segkit.result import Result
+    from segkit.segmentation import Segmentation
+    from segkit.source import Source
+    from segkit.transcript import Transcript
+
+
+def parameter(
+    default: Any, help: str, *, above: Any = None, least: Any = None, below: Any = None
+) -> Any:
+    """An attrs field with help text for `plugins show`, and bounds checked unless it is None."""
+    bounds = {attrs.validators.gt: above, attrs.validators.ge: least, attrs.validators.lt: below}
+    checks = [check(bound) for check, bound in bounds.items() if bound is not None]
+    validator = attrs.validators.optional(checks) if checks else None
+    return attrs.field(default=default, validator=validator, metadata={"help": help})
+
+
+class Component:
+    """Anything that can be registered and named in a spec."""
+
+    kind: ClassVar[str]
+
+
+class Segmenter(Component, ABC):
+    """Splits a document into topics.
+
+    Attributes:
+        honours: Which of `topics`, `min_length`, `max_length`, `priors` and `features` it obeys.
+            Any other is refused before it runs.
+        default_priors: Specs, used when the user names no prior.
+        default_features: Specs; those whose input a document lacks are left out.
+    """
+
+    kind = "segmenter"
+    honours: ClassVar[frozenset[str]] = frozenset()
+    default_priors: ClassVar[tuple[str, ...]] = ()
+    default_features: ClassVar[tuple[str, ...]] = ()
+
+    @abstractmethod
+    def segment(self, document: Document, options: Options) -> Segmentation:
+        """Segment one document. Titles are added afterwards."""
+
+
+@attrs.frozen
+class Size:
+    """How large a transcript is; `seconds` is None without times."""
+
+    utterances: int
+    words: int
+    seconds: float | None = None
+
+
+class BoundaryPrior(Component):
+    """log P(segmentation) = log_count(segments) + the sum of log_length over the segments.
+
+    Override either or both. Constants do not matter, and -inf forbids a value.
+
+    Attributes:
+        unit: What `log_length` measures. Seconds are whole seconds.
+    """
+
+    kind = "prior"
+    unit: ClassVar[Unit] = "utterances"
+
+    def log_count(self, counts: Ints, size: Size) -> Floats:
+        """The log weight of each number of segments in `counts` (1 to `size.utterances`)."""
+        return counts * 0.0
+
+    def log_length(self, lengths: Ints, size: Size) -> Floats:
+        """The log weight of a segment of each length in `lengths` (1 and up)."""
+        return lengths * 0.0
+
+
+class FeatureLikelihood(Component, ABC):
+    """A conjugate model of a feature's values in one class: at boundaries, or elsewhere."""
+
+    kind = "likelihood"
+
+    def prepare(self, values: Floats) -> Floats:
+        """Check or rescale a feature's values, once, before any other method sees them."""
+        return values
+
+    @abstractmethod
+    def log_marginal(self, observed: Floats) -> float:
+        """The log probability of one class's values, with the parameters integrated out."""
+
+    @abstractmethod
+    def log_predictive(self, values: Floats, observed: Floats, weights: Floats) -> Floats:
+        """The log density of each of `values` after seeing `observed`, each `weights` times."""
+
+    @abstractmethod
+    def draw(self, observed: Floats, rng: np.random.Generator) -> tuple[float, ...]:
+        """Draw parameters from their posterior. The first is the mean, or rises with it."""
+
+    @abstractmethod
+    def log_density(self, values: Floats, parameters: tuple[float, ...]) -> Floats:
+        """The log density of each value under drawn parameters."""
+
+
+@attrs.define(slots=False, eq=False, kw_only=True, on_setattr=attrs.setters.NO_OP)
+class Feature(Component, ABC):
+    """Evidence about where topics open: one number for each utterance.
+
+    Attributes:
+        needs: Which of `times`, `ends` and `speakers` the document must provide.
+        direction: Whether values rise or fall at a boundary; None if unknown.
+        default_likelihood: The spec used unless `likelihood` is given.
+    """
+
+    kind = "feature"
+    needs: ClassVar[frozenset[str]] = frozenset()
+    direction: ClassVar[Literal["rises", "falls"] | None] = "rises"
+    default_likelihood: ClassVar[str] = "normal"
+
+    likelihood: FeatureLikelihood | None = parameter(None, "How the values are distributed.")
+
+    @abstractmethod
+    def values(self, document: Document) -> Floats:
+        """Shape (utterances,), finite: entry u describes the gap before utterance u."""
+
+
+class Metric(Component, ABC):
+    """Scores a hypothesis against a reference."""
+
+    kind = "metric"
+
+    @abstractmethod
+    def score(self, reference: Segmentation, hypothesis: Segmentation, document: Document) -> float:
+        """A finite score. Both segmentations cover the document; either may have no boundary."""
+
+
+class CorpusReader(Component, ABC):
+    """Turns a file, folder or zip into transcripts."""
+
+    kind = "reader"
+
+    def recognises(self, source: Source) -> float:
+        """How sure it is, from 0 (or False) to 1 (or True), that `source` is in its format."""
+        return 0.0
+
+    @abstractmethod
+    def read(self, source: Source) -> Iterable[Transcript]:
+        """Every transcript in `source`. Report bad input with `source.error`."""
+
+    def read_named(self, source: Source, wanted: Callable[[str], bool]) -> Iterable[Transcript]:
+        """The transcripts whose id is wanted. Override it to avoid parsing the others."""
+        return (transcript for transcript in self.read(source) if wanted(transcript.id))
+
+
+class Language(Component, ABC):
+    """Tokens, stems and word lists. Every list holds tokens as `tokenize` spells them."""
+
+    kind = "language"
+
+    @abstractmethod
+    def tokenize(self, text: str) -> list[str]:
+        """The lower-case words of a text."""
+
+    def stem(self, words: Sequence[str]) -> Sequence[str]:
+        """One stem for each word."""
+        return words
+
+    @property
+    def stop_words(self) -> frozenset[str]:
+        """Words that say nothing about the topic."""
+        return frozenset()
+
+    @property
+    def fillers(self) -> frozenset[str]:
+        """Hesitations and backchannels."""
+        return frozenset()
+
+    @property
+    def cue_phrases(self) -> tuple[str, ...]:
+        """Phrases that tend to open a topic."""
+        return ()
+
+
+class Titler(Component, ABC):
+    """Names segments, after any segmenter."""
+
+    kind = "titler"
+
+    @abstractmethod
+    def title(self, document: Document, segmentation: Segmentation) -> Segmentation:
+        """The same segmentation, with titles and keywords."""
+
+
+class Writer(Component, ABC):
+    """Turns a result into an output format.
+
+    Attributes:
+        suffix: The file name ending for results written into a folder.
+        streams: Whether several results can follow one another in one stream.
+    """
+
+    kind = "writer"
+    suffix: ClassVar[str] = ".txt"
+    streams: ClassVar[bool] = False
+
+    @abstractmethod
+    def write(self, result: Result) -> str | bytes:
+        """The whole output for one result."""
+
+
+KINDS: dict[str, type[Component]] = {
+    base.kind: base
+    for base in (
+        Segmenter,
+        BoundaryPrior,
+        Feature,
+        FeatureLikelihood,
+        Metric,
+        CorpusReader,
+        Language,
+        Titler,
+        Writer,
+    )
+}

@@ -1,0 +1,7 @@
+"""Sizes past which input is refused at once. All lie far above a 100-hour transcript."""
+
+MAX_FILE_BYTES = 512 * 2**20
+MAX_UNZIPPED_BYTES = 4 * 2**30
+MAX_ZIP_MEMBERS = 200_000
+MAX_UTTERANCES = 2_000_000
+MAX_SECONDS = 10**10  # Admits Unix timestamps.

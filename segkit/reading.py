@@ -1,0 +1,144 @@
+"""Chooses a reader for an input, and narrows a corpus to named meetings."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatchcase
+from typing import TypeAlias
+
+from segkit.errors import InputError, OptionError, PluginError, unknown
+from segkit.interfaces import CorpusReader
+from segkit.registry import blame, name_of, registry
+from segkit.source import Source
+from segkit.specs import Spec, build
+from segkit.transcript import Transcript
+
+Readable: TypeAlias = str | os.PathLike[str] | Source
+
+
+def read(path: Readable, *, reader: Spec | None = None) -> Transcript:
+    """The one transcript in a file. The format is recognised unless `reader` names it."""
+    transcripts = iter_corpus(path, reader=reader)
+    first = next(transcripts)
+    if next(transcripts, None) is not None:
+        name = path.name if isinstance(path, Source) else path
+        raise InputError(f"{name}: holds several transcripts; read it with read_corpus")
+    return first
+
+
+def read_corpus(
+    path: Readable, *, reader: Spec | None = None, meetings: str | Sequence[str] = ()
+) -> list[Transcript]:
+    """Every transcript in a file, folder or zip.
+
+    Args:
+        path: The corpus, or `-` for standard input.
+        reader: A reader's spec; by default the format is recognised.
+        meetings: Names, patterns such as `Bmr*`, or `@file` with one of those a line.
+    """
+    return list(iter_corpus(path, reader=reader, meetings=meetings))
+
+
+def iter_corpus(
+    *paths: Readable, reader: Spec | None = None, meetings: str | Sequence[str] = ()
+) -> Iterator[Transcript]:
+    """Like `read_corpus`, for any number of corpora and one transcript at a time."""
+    chosen = None if reader is None else build(CorpusReader, reader)
+    selection = Selection(meetings)
+    for path in paths:
+        source = path if isinstance(path, Source) else Source.from_path(path)
+        empty = True
+        for transcript in _transcripts(source, chosen, selection.wants):
+            empty = False
+            yield transcript
+        if empty and not selection.patterns:
+            raise source.error("holds no transcript")
+    selection.check_all_matched()
+
+
+class Selection:
+    """The meetings that the user named; all of them if none was named."""
+
+    def __init__(self, meetings: str | Sequence[str]):
+        self.patterns: list[str] = []
+        self._seen: set[str] = set()
+        for item in [meetings] if isinstance(meetings, str) else meetings:
+            self.patterns += _listed(item[1:]) if item.startswith("@") else [item]
+
+    def wants(self, name: str) -> bool:
+        """Whether the meeting is selected."""
+        self._seen.add(name)
+        return not self.patterns or any(_matches(name, pattern) for pattern in self.patterns)
+
+    def check_all_matched(self) -> None:
+        """Refuse a pattern that matched nothing: it is probably misspelt."""
+        for pattern in self.patterns:
+            if not any(_matches(name, pattern) for name in self._seen):
+                raise unknown("meeting", pattern, self._seen)
+
+
+def _matches(name: str, pattern: str) -> bool:
+    return name == pattern or fnmatchcase(name, pattern)
+
+
+def _listed(path: str) -> list[str]:
+    lines = (line.strip() for line in Source.from_path(path).text.split("\n"))
+    names = [line for line in lines if line and not line.startswith("#")]
+    if not names:
+        raise OptionError(f"{path}: lists no meeting")
+    return names
+
+
+def _transcripts(
+    source: Source, chosen: CorpusReader | None, wanted: Callable[[str], bool]
+) -> Iterator[Transcript]:
+    reader = chosen or _recognised(source)
+    if source.is_container and not (reader and reader.recognises(source)) and source.members:
+        for member in source.members.values():
+            # A fresh source, so that its text is freed once the file is read.
+            file = Source.from_bytes(member.read(), member.name)
+            if file.is_container and not (chosen or _recognised(file)):
+                raise file.error("is a zip inside a corpus; unpack it first")
+            yield from _read(file, chosen or _recognised(file), wanted)
+    else:
+        yield from _read(source, reader, wanted)
+
+
+def _read(
+    source: Source, reader: CorpusReader | None, wanted: Callable[[str], bool]
+) -> Iterator[Transcript]:
+    if reader is None:
+        raise source.error(_why_unreadable(source))
+    with blame(reader):
+        yield from reader.read_named(source, wanted)
+
+
+def _recognised(source: Source) -> CorpusReader | None:
+    best, surest = [], 0.0
+    for entry in registry().entries("reader"):
+        try:
+            reader = build(CorpusReader, entry.name)
+            with blame(reader):
+                sureness = float(reader.recognises(source))
+        except (PluginError, OptionError):
+            continue  # A broken reader must not stop the others; choosing it shows its error.
+        if sureness > surest:
+            best, surest = [reader], sureness
+        elif sureness == surest > 0:
+            best.append(reader)
+    if len(best) > 1:
+        names = " or ".join(map(name_of, best))
+        raise source.error(f"fits several formats; choose {names} with --reader")
+    return best[0] if best else None
+
+
+def _why_unreadable(source: Source) -> str:
+    if source.is_container:
+        return "holds no transcript"
+    if not source.data.strip():
+        return "is empty"
+    if not source.text:
+        return "is a binary file, not a transcript"
+    names = ", ".join(entry.name for entry in registry().entries("reader"))
+    return f"is in no format that segkit recognises (readers: {names})"

@@ -1,0 +1,158 @@
+"""Finds components through the `segkit` entry-point group, and loads each when it is chosen."""
+
+from __future__ import annotations
+
+import inspect
+import pkgutil
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.metadata import entry_points
+
+import attrs
+import pluggy
+
+from segkit import hookspecs
+from segkit.errors import OptionError, PluginError, SegkitError, unknown
+from segkit.interfaces import KINDS, Component
+
+
+@attrs.frozen
+class Entry:
+    """A registered component, and the package (`origin`) that registered it."""
+
+    kind: str
+    name: str
+    target: type | str
+    summary: str
+    origin: str
+
+    def load(self) -> type[Component]:
+        """Import the class and check that it is of its kind."""
+        label = f"{self.kind} {self.name!r} from {self.origin}"
+        try:
+            found = (
+                pkgutil.resolve_name(self.target) if isinstance(self.target, str) else self.target
+            )
+        except Exception as error:
+            raise PluginError(f"{label} failed to load: {_explained(error)}") from error
+        base = KINDS[self.kind]
+        if not (isinstance(found, type) and issubclass(found, base)):
+            raise PluginError(f"{label} is not a subclass of segkit.{base.__name__}")
+        _names.setdefault(found, self.name)
+        return found
+
+
+_names: dict[type, str] = {}
+
+
+class Registry:
+    """Components by kind and name.
+
+    Attributes:
+        problems: One message for each plugin that failed to load and each name that clashes.
+    """
+
+    def __init__(self) -> None:
+        self.problems: list[str] = []
+        self._entries: dict[tuple[str, str], list[Entry]] = {}
+
+    def add_plugin(self, plugin: object, origin: str) -> None:
+        """Run a module's `register_components` hook. If it fails, nothing of it is kept."""
+        found: list[Entry] = []
+
+        def register(kind: str, name: str, component: type | str, summary: str = "") -> None:
+            if kind not in KINDS:
+                raise unknown("kind", kind, KINDS)
+            if not re.fullmatch(r"\w[\w.-]*", name):
+                raise OptionError(f"{name!r} is not a name: use letters, digits, '.', '_' and '-'")
+            if not summary and isinstance(component, type):
+                summary = inspect.cleandoc(component.__doc__ or "").partition("\n")[0]
+            found.append(Entry(kind, name, component, summary, origin))
+
+        manager = pluggy.PluginManager("segkit")
+        manager.add_hookspecs(hookspecs)
+        manager.register(plugin)
+        manager.check_pending()
+        manager.hook.register_components(register=register)
+        if not found:
+            raise PluginError("it registers nothing; see segkit.hookimpl")
+        for entry in found:
+            rivals = self._entries.setdefault((entry.kind, entry.name), [])
+            rivals.append(entry)
+            if len(rivals) > 1:
+                self.problems.append(_clash(rivals))
+
+    def discover(self) -> None:
+        """Load every entry point on its own, so that a broken one breaks nothing else."""
+        for point in entry_points(group="segkit"):
+            origin = point.dist.name if point.dist else point.name
+            try:
+                self.add_plugin(point.load(), origin)
+            except (Exception, SystemExit) as error:
+                self.problems.append(f"{origin} ({point.value}) is broken: {_explained(error)}")
+
+    def entries(self, kind: str | None = None) -> list[Entry]:
+        """Every entry, or those of one kind, by kind and then by name."""
+        if kind is not None and kind not in KINDS:
+            raise unknown("kind", kind, KINDS)
+        order = list(KINDS)
+        keys = sorted(self._entries, key=lambda key: (order.index(key[0]), key[1]))
+        return [entry for key in keys if kind in (None, key[0]) for entry in self._entries[key]]
+
+    def find(self, name: str, kind: str | None = None) -> Entry:
+        """The entry called `name` or `kind/name`."""
+        prefix, _, bare = name.rpartition("/")
+        if prefix and kind in (None, prefix):
+            kind, name = prefix, bare
+        candidates = self.entries(kind)
+        matches = [entry for entry in candidates if entry.name == name]
+        if not matches:
+            error = unknown(kind or "component", name, {entry.name for entry in candidates})
+            raise OptionError("\n".join([str(error), *self.problems]))
+        if len({entry.kind for entry in matches}) > 1:
+            choices = " or ".join(f"{entry.kind}/{name}" for entry in matches)
+            raise OptionError(f"several kinds have a {name!r}: say {choices}")
+        if len(matches) > 1:
+            raise PluginError(_clash(matches))
+        return matches[0]
+
+
+@cache
+def registry() -> Registry:
+    """The registry of this process."""
+    found = Registry()
+    found.discover()
+    return found
+
+
+def name_of(component: Component) -> str:
+    """A component's registered name, or its class's name if it has none."""
+    cls = type(component)
+    if cls not in _names:
+        targets = (cls, f"{cls.__module__}:{cls.__qualname__}")
+        names = (entry.name for entry in registry().entries() if entry.target in targets)
+        return next(names, cls.__name__)
+    return _names[cls]
+
+
+@contextmanager
+def blame(component: Component) -> Iterator[None]:
+    """Turn an unexpected exception into a `PluginError` that names the component."""
+    try:
+        yield
+    except (SegkitError, MemoryError):
+        raise
+    except Exception as error:
+        label = f"{component.kind} {name_of(component)!r}"
+        raise PluginError(f"{label} failed: {_explained(error)}") from error
+
+
+def _explained(error: BaseException) -> str:
+    return str(error) if isinstance(error, SegkitError) else f"{type(error).__name__}: {error}"
+
+
+def _clash(entries: list[Entry]) -> str:
+    origins = " and ".join(sorted(entry.origin for entry in entries))
+    return f"{entries[0].kind} {entries[0].name!r} is registered by {origins}: rename or remove one"

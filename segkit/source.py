@@ -1,0 +1,153 @@
+"""A file, folder, zip or stream as readers see it. All decoding and size checks happen here."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+from segkit.errors import InputError
+from segkit.limits import MAX_FILE_BYTES, MAX_UNZIPPED_BYTES, MAX_ZIP_MEMBERS
+
+_READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+class Source:
+    """One input. Its bytes, text, JSON and members load on first use and are kept.
+
+    Attributes:
+        name: What messages call it: the path as given.
+    """
+
+    def __init__(self, name: str, opener: Callable[[], IO[bytes]], folder: Path | None = None):
+        self.name = name
+        self._opener = opener
+        self._folder = folder
+
+    @classmethod
+    def from_path(cls, path: str | os.PathLike[str]) -> Source:
+        """A file or folder, or standard input for `-`."""
+        if path == "-":
+            return cls("<stdin>", lambda: sys.stdin.buffer)
+        place = Path(path)
+        if not os.path.exists(place):  # noqa: PTH110 (Path.exists raises on an overlong name)
+            raise InputError(f"{path}: no such file or folder")
+        if place.is_file() and place.stat().st_size > MAX_FILE_BYTES:
+            raise _too_large(str(path))
+        return cls(str(path), partial(place.open, "rb"), place if place.is_dir() else None)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str = "<bytes>") -> Source:
+        """Bytes that are already in memory."""
+        return cls(name, partial(io.BytesIO, data))
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        """An error that names this input, and the line if given."""
+        return InputError(f"{self.name}{f', line {line}' if line else ''}: {cause}")
+
+    @property
+    def stem(self) -> str:
+        """The file name without its last suffix."""
+        return PurePath(self.name).stem.strip("<>")
+
+    @property
+    def suffix(self) -> str:
+        """The last suffix in lower case, with its dot."""
+        return PurePath(self.name).suffix.lower()
+
+    @property
+    def is_container(self) -> bool:
+        """Whether this is a folder or a zip, which has `members` in place of text."""
+        return self._folder is not None or self.data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+    def read(self) -> bytes:
+        """The bytes, read afresh and not kept: for the many members of a large corpus."""
+        if self._folder is not None:
+            raise self.error("is a folder, where a file is expected")
+        try:
+            with self._opener() as stream:
+                chunks = []
+                for chunk in iter(partial(stream.read, 2**20), b""):
+                    chunks.append(chunk)
+                    if len(chunks) > MAX_FILE_BYTES // 2**20:
+                        raise _too_large(self.name)
+                return b"".join(chunks)
+        except _READ_ERRORS as error:
+            raise self.error(f"cannot be read: {getattr(error, 'strerror', '') or error}") from None
+
+    @cached_property
+    def data(self) -> bytes:
+        """The bytes."""
+        return self.read()
+
+    @cached_property
+    def text(self) -> str:
+        """The decoded text with `\\n` line ends; empty for a container or a binary file."""
+        if self.is_container:
+            return ""
+        import chardet
+
+        encoding = chardet.detect(self.data, max_bytes=max(1, len(self.data)))["encoding"]
+        text = self.data.decode(encoding, errors="replace") if encoding else ""
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def json(self) -> Any:
+        """The parsed JSON. Raises `InputError`, with the line, if it is not valid."""
+        try:
+            return json.loads(self.data.decode(json.detect_encoding(self.data), errors="replace"))
+        except json.JSONDecodeError as error:
+            raise self.error(f"invalid or truncated JSON: {error.msg}", error.lineno) from None
+        except (RecursionError, ValueError):
+            raise self.error("JSON with values nested too deeply, or too long") from None
+
+    @cached_property
+    def members(self) -> Mapping[str, Source]:
+        """The files of a folder or zip at any depth, by sorted relative path; none is hidden."""
+        if not self.is_container:
+            return {}
+        openers = self._zip_openers() if self._folder is None else _folder_openers(self._folder)
+        return {
+            name: Source(f"{self.name.rstrip('/')}/{name}", openers[name])
+            for name in sorted(openers)
+            if not any(part.startswith((".", "__MACOSX")) for part in PurePath(name).parts)
+        }
+
+    def _zip_openers(self) -> dict[str, Callable[[], IO[bytes]]]:
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(self.data))
+        except (*_READ_ERRORS, ValueError):
+            raise self.error("is a damaged or truncated zip") from None
+        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+        sizes = [entry.file_size for entry in entries]
+        if len(entries) > MAX_ZIP_MEMBERS:
+            raise self.error(f"holds more than the limit of {MAX_ZIP_MEMBERS:,} files")
+        if sum(sizes) > MAX_UNZIPPED_BYTES or max(sizes, default=0) > MAX_FILE_BYTES:
+            raise self.error(
+                f"unzips to more than the limit of {MAX_UNZIPPED_BYTES >> 30} GiB in all "
+                f"or {MAX_FILE_BYTES >> 20} MiB a file"
+            )
+        return {entry.filename: partial(archive.open, entry) for entry in entries}
+
+
+def _folder_openers(folder: Path) -> dict[str, Callable[[], IO[bytes]]]:
+    root = folder.resolve()
+
+    def open_inside(path: Path) -> IO[bytes]:
+        if not path.resolve().is_relative_to(root):
+            raise OSError("it is a link that leaves the folder")
+        return path.open("rb")
+
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): partial(open_inside, path) for path in files}
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(f"{name}: is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
