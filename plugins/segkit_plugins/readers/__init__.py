@@ -1,3 +1,10 @@
 """The built-in readers, as name: ("module:Class", summary)."""
 
-COMPONENTS: dict[str, tuple[str, str]] = {}
+COMPONENTS = {
+    "ami": ("ami:Ami", "The AMI Meeting Corpus in its NXT layout."),
+    "icsi": ("icsi:Icsi", "The ICSI Meeting Corpus in its NXT layout."),
+    "jsonl": ("jsonl:JsonLines", "segkit JSON Lines, read exactly as cut."),
+    "qmsum": ("qmsum:Qmsum", "QMSum JSON."),
+    "srt": ("subtitles:Srt", "SubRip subtitles."),
+    "vtt": ("subtitles:WebVtt", "WebVTT, as Zoom, Teams, Webex, YouTube and Whisper write it."),
+}
