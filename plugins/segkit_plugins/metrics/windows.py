@@ -16,8 +16,9 @@ import segkit
 
 def _cuts(segmentation: segkit.Segmentation, positions: segkit.Floats) -> segkit.Floats:
     """The distinct positions of the boundaries: a segment of no length is not a segment."""
-    cuts: segkit.Floats = positions[list(segmentation.boundaries)]
-    return cuts[(np.diff(cuts, prepend=positions[0]) > 0) & (cuts < positions[-1])]
+    cuts = positions[list(segmentation.boundaries)]
+    kept: segkit.Bools = (np.diff(cuts, prepend=positions[0]) > 0) & (cuts < positions[-1])
+    return cuts[kept]
 
 
 def _slide(
