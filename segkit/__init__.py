@@ -19,6 +19,7 @@ from segkit.interfaces import (
     Writer,
     parameter,
 )
+from segkit.jsonl import to_jsonl
 from segkit.length import Length, Unit
 from segkit.options import Options
 from segkit.reading import iter_corpus, read, read_corpus
@@ -27,16 +28,21 @@ from segkit.result import Result, Topic
 from segkit.segmentation import Segment, Segmentation
 from segkit.source import Source
 from segkit.specs import build, describe
+from segkit.text import clock, json_line, printable, table
 from segkit.transcript import Transcript, Utterance
 from segkit.version import __version__
 
 if TYPE_CHECKING:
+    from segkit.api import evaluate, score, segment, write
     from segkit.arrays import Bools, Floats, Ints
     from segkit.document import Document, Terms
+    from segkit.scores import Evaluation, Scores
     from segkit.timeline import Timeline
 
 # These need NumPy, which help and plugin listings must not wait for.
 _LAZY = {
+    "api": ("evaluate", "score", "segment", "write"),
+    "scores": ("Evaluation", "Scores"),
     "arrays": ("Bools", "Floats", "Ints"),
     "document": ("Document", "Terms"),
     "timeline": ("Timeline",),
@@ -56,6 +62,7 @@ __all__ = [
     "Component",
     "CorpusReader",
     "Document",
+    "Evaluation",
     "Feature",
     "FeatureLikelihood",
     "Floats",
@@ -69,6 +76,7 @@ __all__ = [
     "PluginError",
     "Register",
     "Result",
+    "Scores",
     "SegkitError",
     "Segment",
     "Segmentation",
@@ -86,11 +94,20 @@ __all__ = [
     "__version__",
     "blame",
     "build",
+    "clock",
     "describe",
+    "evaluate",
     "hookimpl",
     "iter_corpus",
+    "json_line",
     "name_of",
     "parameter",
+    "printable",
     "read",
     "read_corpus",
+    "score",
+    "segment",
+    "table",
+    "to_jsonl",
+    "write",
 ]

@@ -5,25 +5,23 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, TypeVar
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from segkit.arrays import Bools, Floats, Ints
 from segkit.errors import OptionError
+from segkit.interfaces import Language, Size
 from segkit.length import Unit
 from segkit.timeline import Timeline
 from segkit.transcript import Transcript, Utterance
 
-if TYPE_CHECKING:
-    from segkit.interfaces import Language
-
 Key = TypeVar("Key", bound=Hashable)
-Array = TypeVar("Array", Floats, Ints, Bools)
 
 
-def _shared(array: Array) -> Array:
+def _shared(array: NDArray[Any]) -> NDArray[Any]:
     array.setflags(write=False)
     return array
 
@@ -177,6 +175,12 @@ class Document:
             "speakers": bool(self.speaker_ids.any()),
         }
         return frozenset(name for name, there in present.items() if there)
+
+    @cached_property
+    def size(self) -> Size:
+        """The number of utterances, words and seconds."""
+        seconds = float(np.ptp(self.timeline.edges)) if "times" in self.provides else None
+        return Size(len(self), int(self.words.offsets[-1]), seconds)
 
     def positions(self, unit: Unit) -> Floats:
         """Shape (utterances + 1,), never falling: segment a:b has length `p[b] - p[a]`."""

@@ -81,11 +81,11 @@ class BoundaryPrior(Component):
 
     def log_count(self, counts: Ints, size: Size) -> Floats:
         """The log weight of each number of segments in `counts` (1 to `size.utterances`)."""
-        return counts * 0.0
+        return (0 * counts).astype(float)
 
     def log_length(self, lengths: Ints, size: Size) -> Floats:
         """The log weight of a segment of each length in `lengths` (1 and up)."""
-        return lengths * 0.0
+        return (0 * lengths).astype(float)
 
 
 class FeatureLikelihood(Component, ABC):

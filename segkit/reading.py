@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import TypeAlias
 
-from segkit.errors import InputError, OptionError, PluginError, unknown
+from segkit.errors import OptionError, PluginError, unknown
 from segkit.interfaces import CorpusReader
 from segkit.registry import blame, name_of, registry
 from segkit.source import Source
@@ -17,13 +17,20 @@ from segkit.transcript import Transcript
 Readable: TypeAlias = str | os.PathLike[str] | Source
 
 
-def read(path: Readable, *, reader: Spec | None = None) -> Transcript:
-    """The one transcript in a file. The format is recognised unless `reader` names it."""
-    transcripts = iter_corpus(path, reader=reader)
+def as_source(path: Readable) -> Source:
+    """A path as a source; a source as it is."""
+    return path if isinstance(path, Source) else Source.from_path(path)
+
+
+def read(
+    path: Readable, *, reader: Spec | None = None, meetings: str | Sequence[str] = ()
+) -> Transcript:
+    """The one transcript in a file, or the one that `meetings` picks. See `read_corpus`."""
+    source = as_source(path)
+    transcripts = iter_corpus(source, reader=reader, meetings=meetings)
     first = next(transcripts)
     if next(transcripts, None) is not None:
-        name = path.name if isinstance(path, Source) else path
-        raise InputError(f"{name}: holds several transcripts; read it with read_corpus")
+        raise source.error("holds several transcripts; pick one with --meetings")
     return first
 
 
@@ -41,14 +48,17 @@ def read_corpus(
 
 
 def iter_corpus(
-    *paths: Readable, reader: Spec | None = None, meetings: str | Sequence[str] = ()
+    *paths: Readable | Transcript, reader: Spec | None = None, meetings: str | Sequence[str] = ()
 ) -> Iterator[Transcript]:
     """Like `read_corpus`, for any number of corpora and one transcript at a time."""
     chosen = None if reader is None else build(CorpusReader, reader)
-    selection = Selection(meetings)
+    selection = _Selection(meetings)
     for path in paths:
-        source = path if isinstance(path, Source) else Source.from_path(path)
-        empty = True
+        if isinstance(path, Transcript):
+            if selection.wants(path.id):
+                yield path
+            continue
+        source, empty = as_source(path), True
         for transcript in _transcripts(source, chosen, selection.wants):
             empty = False
             yield transcript
@@ -57,7 +67,7 @@ def iter_corpus(
     selection.check_all_matched()
 
 
-class Selection:
+class _Selection:
     """The meetings that the user named; all of them if none was named."""
 
     def __init__(self, meetings: str | Sequence[str]):

@@ -41,7 +41,7 @@ class Source:
             raise InputError(f"{path}: no such file or folder")
         if place.is_file() and place.stat().st_size > MAX_FILE_BYTES:
             raise _too_large(str(path))
-        return cls(str(path), partial(place.open, "rb"), place if place.is_dir() else None)
+        return cls(str(path), lambda: place.open("rb"), place if place.is_dir() else None)
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "<bytes>") -> Source:

@@ -170,17 +170,18 @@ def describe(value: Any) -> Any:
 def label_of(component: Component) -> str:
     """The shortest spec for a component: its name and the parameters that are not the default."""
     changed = [
-        f"{key}={_spelt(value)}"
+        f"{key}={spelt(value)}"
         for key, field in parameters_of(type(component)).items()
         if (value := getattr(component, field.name, None)) != field.default
     ]
     return name_of(component) + (":" + ",".join(changed) if changed else "")
 
 
-def _spelt(value: Any) -> str:
+def spelt(value: Any) -> str:
+    """A parameter's value as a spec writes it."""
     if isinstance(value, Component):
         label = label_of(value)
         return f"({label})" if ":" in label else label
     if isinstance(value, tuple | list):
-        return "+".join(map(_spelt, value))
+        return "+".join(map(spelt, value))
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)

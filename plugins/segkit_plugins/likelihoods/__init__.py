@@ -1,3 +1,6 @@
 """The built-in likelihoods, as name: ("module:Class", summary)."""
 
-COMPONENTS: dict[str, tuple[str, str]] = {}
+COMPONENTS = {
+    "normal": ("normal:Normal", "Normal values with unknown mean and variance."),
+    "poisson": ("poisson:Poisson", "Poisson counts with an unknown rate."),
+}

@@ -1,3 +1,8 @@
 """The built-in segmenters, as name: ("module:Class", summary)."""
 
-COMPONENTS: dict[str, tuple[str, str]] = {}
+COMPONENTS = {
+    "cohesion": ("cohesion:Cohesion", "Exact segmentation by word cohesion; needs no training."),
+    "even": ("baselines:Even", "Baseline: segments with equal numbers of utterances."),
+    "none": ("baselines:NoBoundaries", "Baseline: one segment."),
+    "random": ("baselines:Random", "Baseline: boundaries at random."),
+}

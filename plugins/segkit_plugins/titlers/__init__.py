@@ -1,3 +1,3 @@
 """The built-in titlers, as name: ("module:Class", summary)."""
 
-COMPONENTS: dict[str, tuple[str, str]] = {}
+COMPONENTS = {"keywords": ("keywords:Keywords", "Titles and keywords from a topic's own words.")}

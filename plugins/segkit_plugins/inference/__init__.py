@@ -1,0 +1,1 @@
+"""The exact engine and its decoders, public for outside segmenters too."""

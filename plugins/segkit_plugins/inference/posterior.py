@@ -1,0 +1,46 @@
+"""A distribution over segmentations, kept as the probability of each possible segment."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from segkit import Floats, Ints
+
+
+@attrs.frozen(eq=False)
+class Posterior:
+    """Segment `starts[n]:ends[n]` is part of the segmentation with probability `weights[n]`."""
+
+    size: int
+    starts: Ints
+    ends: Ints
+    weights: Floats
+
+    @classmethod
+    def of_samples(cls, samples: Sequence[Ints], size: int) -> Posterior:
+        """The empirical distribution of some arrays of ascending boundaries."""
+        starts = np.concatenate([np.append(0, sample) for sample in samples]).astype(np.int64)
+        ends = np.concatenate([np.append(sample, size) for sample in samples]).astype(np.int64)
+        return cls(size, starts, ends, np.full(len(starts), 1 / len(samples)))
+
+    @property
+    def expected_segments(self) -> float:
+        """The mean number of segments."""
+        return float(self.weights.sum())
+
+    def boundary_probabilities(self) -> Floats:
+        """Shape (size,): the chance that each utterance opens a segment; 0 for the first."""
+        probabilities = np.bincount(self.starts, self.weights, self.size).astype(np.float64)
+        probabilities[0] = 0
+        return probabilities.clip(0, 1)
+
+    def together(self, first: Ints, last: Ints) -> Floats:
+        """The chance that utterances `first[n] <= last[n]` share a segment; both never fall."""
+        begin = np.searchsorted(first, self.starts)
+        end = np.maximum(begin, np.searchsorted(last, self.ends))
+        steps = np.bincount(begin, self.weights, len(first) + 1)
+        steps = steps - np.bincount(end, self.weights, len(first) + 1)
+        return np.cumsum(steps[:-1], dtype=np.float64).clip(0, 1)

@@ -1,0 +1,17 @@
+"""VariPi (Dowman et al. 2008, equations 4 and 5, without the fixed first boundary)."""
+
+import attrs
+
+import segkit
+from segkit import Floats, Ints
+from segkit_plugins.priors.expected import lgamma
+
+
+@attrs.frozen
+class VariPi(segkit.BoundaryPrior):
+    """One chance of a boundary for all utterances, with a symmetric Beta prior integrated out."""
+
+    gamma: float = segkit.parameter(0.01, "The Beta prior's parameter.", above=0)
+
+    def log_count(self, counts: Ints, size: segkit.Size) -> Floats:
+        return lgamma(counts - 1 + self.gamma) + lgamma(size.utterances - counts + self.gamma)

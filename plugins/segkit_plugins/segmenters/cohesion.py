@@ -1,0 +1,83 @@
+"""The exact segmenter that needs no training."""
+
+from typing import Literal
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Floats, Ints
+from segkit_plugins.inference.decoding import least_error, with_confidence
+from segkit_plugins.inference.engine import DEFAULT_SPAN, candidates, solve
+from segkit_plugins.inference.evidence import Evidence
+from segkit_plugins.inference.lattice import Lattice
+from segkit_plugins.inference.posterior import Posterior
+from segkit_plugins.inference.word_scores import add_marginals, local_types, speaker_stream
+
+_WORDS_PER_BOUNDARY = 1200
+
+
+@attrs.frozen
+class Cohesion(segkit.Segmenter):
+    """Each segment draws its words from a multinomial of its own, which is integrated out.
+
+    Who speaks is a second such stream. Features enter through their likelihoods.
+    """
+
+    honours = frozenset({"topics", "min_length", "max_length", "priors", "features"})
+    default_priors = ("fixedpi",)
+
+    concentration: float = segkit.parameter(
+        0.2, "The Dirichlet's weight on each word type.", above=0
+    )
+    word_weight: float = segkit.parameter(1.0, "The power of the words' likelihood.", least=0)
+    speaker_weight: float = segkit.parameter(
+        0.03, "The power of the speakers' likelihood.", least=0
+    )
+    vocabulary: Literal["all", "content"] = segkit.parameter(
+        "all", "Every word's stem, or only content words'."
+    )
+    decode: Literal["best", "least-error"] = segkit.parameter(
+        "best", "The likeliest segmentation, or the one of least expected error."
+    )
+    rounds: int = segkit.parameter(3, "EM rounds that fit the features' likelihoods.", least=1)
+    spacing: int = segkit.parameter(
+        20, "Keep one candidate boundary in this many words; 0 keeps all.", least=0
+    )
+    span: int = segkit.parameter(
+        DEFAULT_SPAN, "The longest topic in words, unless an option needs more.", least=1
+    )
+
+    def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
+        evidence = Evidence.of(options.features, document)
+        guessed = options.topics or document.size.words / _WORDS_PER_BOUNDARY
+        odds = np.zeros(len(document))
+        for item in evidence:
+            if item.sign:
+                odds += item.expected_log_odds(item.first_guess(guessed))
+
+        def solver(lattice: Lattice) -> tuple[Ints, Posterior]:
+            self._add_words(lattice, document)
+            lattice = lattice.with_boundary_scores(odds)
+            for _ in range(self.rounds if evidence else 0):
+                probabilities = lattice.posterior().boundary_probabilities()
+                refined: Floats = np.sum([e.expected_log_odds(probabilities) for e in evidence], 0)
+                lattice = lattice.with_boundary_scores(refined)
+            return lattice.best(), lattice.posterior()
+
+        # A topic seldom opens with a short reply.
+        promise = odds + np.log1p(document.word_counts)
+        boundaries, posterior = solve(
+            document, options, solver, candidates(document, promise, self.spacing), self.span
+        )
+        if self.decode == "least-error":
+            boundaries = least_error(posterior, document, options, span=self.span)
+        return with_confidence(boundaries, posterior, document)
+
+    def _add_words(self, lattice: Lattice, document: segkit.Document) -> None:
+        words = document.stems if self.vocabulary == "all" else document.content
+        streams = [(words, self.word_weight)]
+        if "speakers" in document.provides:
+            streams.append((speaker_stream(document), self.speaker_weight))
+        for terms, weight in streams:
+            add_marginals(lattice, terms, self.concentration, local_types(terms, self.span), weight)

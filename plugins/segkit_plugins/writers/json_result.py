@@ -1,0 +1,51 @@
+"""A result as one line of JSON."""
+
+from typing import Any
+
+import attrs
+
+import segkit
+
+_FIELDS = (
+    "start_index",
+    "end_index",
+    "start",
+    "end",
+    "title",
+    "keywords",
+    "confidence",
+    "speakers",
+    "text",
+)
+
+
+def _plain(topic: segkit.Topic) -> dict[str, Any]:
+    fields = {name: getattr(topic, name) for name in _FIELDS}
+    fields["subsegments"] = [_plain(child) for child in topic.subsegments]
+    return fields | ({"details": dict(topic.details)} if topic.details else {})
+
+
+@attrs.frozen
+class Json(segkit.Writer):
+    """The topics with their text, every resolved parameter, and any notes and diagnostics."""
+
+    suffix = ".json"
+    streams = True
+
+    probabilities: bool = segkit.parameter(False, "Add each utterance's boundary probability.")
+
+    def write(self, result: segkit.Result) -> str:
+        transcript = result.transcript
+        fields = {
+            "id": transcript.id,
+            "source": transcript.source,
+            "utterances": len(transcript),
+            "config": result.config,
+            "segments": [_plain(topic) for topic in result.segments],
+            "notes": result.notes,
+            "details": dict(result.details),
+        }
+        if self.probabilities:
+            known = result.probabilities
+            fields["probabilities"] = None if known is None else known.round(6).tolist()
+        return segkit.json_line(fields)

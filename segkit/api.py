@@ -1,0 +1,127 @@
+"""The Python entry points. Each mirrors a command, and takes that command's options."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias, Unpack
+
+from segkit import comparison, evaluation
+from segkit.errors import OptionError
+from segkit.interfaces import Writer
+from segkit.pipeline import Pipeline
+from segkit.reading import Readable, as_source, iter_corpus, read
+from segkit.registry import blame
+from segkit.result import Result
+from segkit.scores import Evaluation
+from segkit.settings import ComponentOptions, Settings, Specs
+from segkit.source import Source
+from segkit.specs import Spec, build
+from segkit.transcript import Transcript, Utterance
+
+Corpus: TypeAlias = Readable | Transcript | Iterable[Readable | Transcript]
+_ONE_INPUT = (str, os.PathLike, Source)
+
+
+def segment(
+    meeting: Readable | Transcript | Iterable[str | Utterance], **options: Unpack[ComponentOptions]
+) -> Result:
+    """Split one meeting into titled topics.
+
+    Args:
+        meeting: A path, a transcript, or its utterances (plain strings will do).
+        **options: `segmenter`, `priors`, `features`, `topics`, `min_length`, `max_length`,
+            `reader`, `language`, `titler`, `meetings`, `seed` and `config`, as on the command
+            line. A component is a spec such as `"dns:omega=7"`, or an instance.
+    """
+    settings = Settings.of(options)
+    pipeline = only_pipeline(settings)
+    if isinstance(meeting, _ONE_INPUT):
+        meeting = read(meeting, reader=settings.reader, meetings=settings.meetings)
+    return pipeline.run(meeting if isinstance(meeting, Transcript) else Transcript(meeting))
+
+
+def only_pipeline(settings: Settings) -> Pipeline:
+    """The pipeline for segmenting, which has one segmenter and sees no reference."""
+    if len(settings.segmenter) > 1:
+        raise OptionError("only evaluate takes several segmenters")
+    if settings.topics == "reference":
+        raise OptionError("only evaluate takes --topics reference; give a number")
+    return Pipeline.of(settings, settings.segmenter[0])
+
+
+def evaluate(
+    corpus: Corpus,
+    *,
+    reference: str | None = None,
+    metrics: Specs | None = None,
+    joined: bool | None = None,
+    **options: Unpack[ComponentOptions],
+) -> Evaluation:
+    """Segment a corpus and score the result against its topic marks.
+
+    Args:
+        corpus: Paths or transcripts.
+        reference: The marks to score against; `top` by default.
+        metrics: Specs or instances. F1 and the number of boundaries are always added.
+        joined: Segment and score the meetings as one sequence.
+        **options: As for `segment`. `segmenter` may be a list, and `topics="reference"` gives
+            each meeting's own count.
+    """
+    settings = Settings.of(
+        {**options, "reference": reference, "metrics": metrics, "joined": joined}
+    )
+    return evaluation.evaluate(transcripts_of(corpus, settings), settings)
+
+
+def score(
+    marked: Corpus,
+    hypothesis: Readable | Result,
+    *,
+    reference: str | None = None,
+    metrics: Specs | None = None,
+    **options: Any,
+) -> Evaluation:
+    """Score a result, or a file or folder of results or marked transcripts, against `marked`.
+
+    Args:
+        marked: Paths or transcripts with topic marks.
+        hypothesis: Paired with them by id, unless each side has one meeting.
+        reference: The marks to score against; `top` by default.
+        metrics: As for `evaluate`.
+        **options: `reader`, `language`, `meetings` and `config`.
+    """
+    settings = Settings.of({**options, "reference": reference, "metrics": metrics})
+    return score_with(settings, marked, hypothesis)
+
+
+def score_with(settings: Settings, marked: Corpus, hypothesis: Readable | Result) -> Evaluation:
+    """`score`, with settings that are already resolved."""
+    if isinstance(hypothesis, Result):
+        label = hypothesis.config["segmenter"]["name"]
+        found = [
+            (
+                hypothesis.transcript.id,
+                comparison.at_level(hypothesis.segmentation, settings.reference),
+            )
+        ]
+    else:
+        source = as_source(hypothesis)
+        label, found = source.name, comparison.read_hypotheses(source, settings.reference)
+    return comparison.compare(transcripts_of(marked, settings), found, settings, label)
+
+
+def write(result: Result, format: Spec = "table") -> str | bytes:
+    """A result in an output format, such as `"json"`."""
+    writer = build(Writer, format)
+    with blame(writer):
+        output = writer.write(result)
+        if not isinstance(output, str | bytes):
+            raise TypeError("write must return text or bytes")
+    return output
+
+
+def transcripts_of(corpus: Corpus, settings: Settings) -> Iterator[Transcript]:
+    """The selected meetings of a mix of paths and transcripts, one at a time."""
+    items = [corpus] if isinstance(corpus, (*_ONE_INPUT, Transcript)) else corpus
+    return iter_corpus(*items, reader=settings.reader, meetings=settings.meetings)

@@ -1,0 +1,50 @@
+"""The `segkit` command. Each subcommand has a file, and imports numerical code only when run."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from segkit.cli import convert, evaluate, plugins, score, segment
+from segkit.cli.console import say
+from segkit.errors import SegkitError
+from segkit.version import __version__
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (segment.segment, evaluate.evaluate, score.score, convert.convert):
+    app.command()(command)
+app.add_typer(plugins.app, name="plugins")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"segkit {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Split meeting transcripts into topics."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run the command. Errors that are the user's to fix are printed without a traceback."""
+    try:
+        app(arguments, prog_name="segkit")
+    except SegkitError as error:
+        if os.environ.get("SEGKIT_TRACEBACK"):
+            raise
+        say(f"error: {error}")
+        sys.exit(1)

@@ -1,0 +1,35 @@
+"""Results go to standard output or a file; everything else goes to standard error."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from segkit.output import check_target, encoded, write_atomically
+from segkit.settings import Settings
+from segkit.text import printable
+
+
+def say(message: str) -> None:
+    """Print a message, which may quote a transcript."""
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+def show(content: str | bytes) -> None:
+    """Print a result, in UTF-8 whatever the locale."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(encoded(content))
+    sys.stdout.buffer.flush()
+
+
+def check_output(settings: Settings, inputs: Iterable[str | None]) -> None:
+    """Refuse a bad `--output` before any work is done."""
+    if settings.output not in (None, "-"):
+        check_target(Path(str(settings.output)), force=settings.force, inputs=filter(None, inputs))
+
+
+def deliver(content: str | bytes, settings: Settings) -> None:
+    """Print a result, or write it to `--output`."""
+    if settings.output in (None, "-"):
+        show(content)
+    else:
+        write_atomically(Path(str(settings.output)), content)

@@ -1,0 +1,48 @@
+"""`segkit evaluate`."""
+
+from typing import Annotated
+
+import typer
+
+from segkit.cli import options
+from segkit.cli.console import check_output
+from segkit.cli.score_report import check_format, report
+
+
+def evaluate(
+    context: typer.Context,
+    corpora: Annotated[
+        list[str],
+        typer.Argument(metavar="CORPUS...", help="Files, folders or zips with topic marks."),
+    ],
+    segmenter: options.Segmenter = None,
+    reference: options.Reference = None,
+    metrics: options.Metrics = None,
+    meetings: options.Meetings = None,
+    topics: Annotated[
+        str | None,
+        typer.Option(metavar="N|reference", help="The count for all, or each meeting's own."),
+    ] = None,
+    joined: Annotated[
+        bool | None,
+        typer.Option("--joined", help="Segment and score the meetings as one sequence."),
+    ] = None,
+    min_length: options.MinLength = None,
+    max_length: options.MaxLength = None,
+    priors: options.Priors = None,
+    features: options.Features = None,
+    reader: options.Reader = None,
+    language: options.Language = None,
+    config: options.Config = None,
+    seed: options.Seed = None,
+    format: options.Format = None,
+    output: options.Output = None,
+    force: options.Force = None,
+) -> None:
+    """Score segmenters against a corpus's topic marks."""
+    from segkit import api, evaluation
+
+    settings = options.settings_of(context, "corpora")
+    check_format(settings)
+    check_output(settings, [*corpora, config])
+    report(evaluation.evaluate(api.transcripts_of(corpora, settings), settings), settings)

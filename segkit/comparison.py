@@ -1,0 +1,97 @@
+"""Scores stored segmentations against references, without running a segmenter."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+
+from segkit.document import Document
+from segkit.errors import InputError
+from segkit.evaluation import Case, with_reference
+from segkit.interfaces import Language
+from segkit.reading import Readable, as_source, iter_corpus
+from segkit.scores import Evaluation, Scores, build_metrics
+from segkit.segmentation import Segmentation
+from segkit.settings import Settings
+from segkit.source import Source
+from segkit.specs import build
+from segkit.transcript import Transcript
+
+Named = tuple[str, Segmentation]
+
+
+def read_hypotheses(path: Readable, reference: str) -> list[Named]:
+    """The segmentations in `segment --format json` output, or the marks of any transcripts."""
+    source = as_source(path)
+    found: list[Named] = []
+    files = list(source.members.values())
+    for file in files if files and all(f.suffix == ".json" for f in files) else [source]:
+        if '"start_index"' in file.text:
+            found += _results(file, reference)
+        else:
+            found += [(t.id, _marks(t, reference)) for t in iter_corpus(file)]
+    return found
+
+
+def at_level(segmentation: Segmentation, reference: str) -> Segmentation:
+    """Sub-topics count only against the reference `all`."""
+    return segmentation.flattened() if reference == "all" else segmentation
+
+
+def _marks(transcript: Transcript, reference: str) -> Segmentation:
+    whole = Segmentation.from_boundaries((), len(transcript))
+    return at_level(transcript.references.get("top", whole), reference)
+
+
+def _results(source: Source, reference: str) -> Iterable[Named]:
+    decoder, text, position = json.JSONDecoder(), source.text.rstrip(), 0
+    while position < len(text):
+        try:
+            start = text.index("{", position)
+            result, position = decoder.raw_decode(text, start)
+            segments = result["segments"]
+            topics = {segment["start_index"]: "" for segment in segments}
+            nested = {c["start_index"]: "" for s in segments for c in s.get("subsegments", ())}
+            marks = Segmentation.from_marks(topics, segments[-1]["end_index"], nested)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            line = text.count("\n", 0, position + 1) + 1
+            raise source.error("is not what `segment --format json` writes", line) from None
+        yield str(result.get("id", source.stem)), at_level(marks, reference)
+
+
+def compare(
+    transcripts: Iterable[Transcript], hypotheses: Sequence[Named], settings: Settings, label: str
+) -> Evaluation:
+    """Pair meetings by id, or the only two whatever their ids, and score each pair."""
+    notes: list[str] = []
+    marked = list(with_reference(transcripts, settings.reference, notes))
+    by_id = (
+        {marked[0].id: hypotheses[0][1]}
+        if len(marked) == len(hypotheses) == 1
+        else dict(hypotheses)
+    )
+    if len(by_id) < len(hypotheses):
+        raise InputError(f"{label}: two segmentations have the same id")
+    language, metrics = build(Language, settings.language), build_metrics(settings.metrics)
+    rows = []
+    for transcript in marked:
+        hypothesis = by_id.get(transcript.id)
+        if hypothesis is None:
+            raise InputError(
+                f"{label}: has no segmentation of {transcript.id!r}; narrow with --meetings"
+            )
+        if hypothesis.size != len(transcript):
+            raise InputError(
+                f"{label}: {transcript.id!r} has {hypothesis.size} utterances, "
+                f"but {len(transcript)} in the reference"
+            )
+        case = Case(
+            transcript.id, Document(transcript, language), transcript.references[settings.reference]
+        )
+        rows.append((case.scored(None, metrics), case.scored(hypothesis, metrics)))
+    if len(by_id) > len(rows):
+        notes.append(f"left out {len(by_id) - len(rows)} segmentation(s) without a reference")
+    baseline, scores = zip(*rows, strict=True)
+    return Evaluation(
+        (Scores(label, scores),), Scores("none", baseline), settings.reference, notes=tuple(notes)
+    )

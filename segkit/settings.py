@@ -1,0 +1,122 @@
+"""The options of every command, from keywords and TOML files alike."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+import typing
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, TypedDict
+
+import attrs
+
+from segkit.errors import OptionError, unknown
+from segkit.length import Length
+from segkit.source import Source
+from segkit.specs import Spec, convert
+
+Specs: TypeAlias = Spec | Sequence[Spec]
+
+
+class ComponentOptions(TypedDict, total=False):
+    """The keywords that `segment` and `evaluate` share. Each is also a command-line option."""
+
+    segmenter: Specs | None
+    priors: Specs | None
+    features: Specs | None
+    topics: int | str | None
+    min_length: str | Length | None
+    max_length: str | Length | None
+    reader: Spec | None
+    language: Spec | None
+    titler: Spec | None
+    meetings: str | Sequence[str] | None
+    seed: int | None
+    config: str | os.PathLike[str] | None
+
+
+@attrs.frozen(kw_only=True)
+class Settings:
+    """Checked options. Components are still specs; `priors` is None for the segmenter's own."""
+
+    segmenter: tuple[Any, ...] = ("cohesion",)
+    priors: tuple[Any, ...] | None = None
+    features: tuple[Any, ...] = ()
+    topics: Literal["reference"] | int | None = None
+    min_length: Length | None = None
+    max_length: Length | None = None
+    reader: Any = None
+    language: Any = "en"
+    titler: Any = "keywords"
+    meetings: tuple[Any, ...] = ()
+    seed: int = 0
+    reference: str = "top"
+    metrics: tuple[Any, ...] = ()
+    joined: bool = False
+    format: Any = None
+    output: str | None = None
+    force: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        if isinstance(self.topics, int) and self.topics < 1:
+            raise OptionError(f"topics must be at least 1, not {self.topics}")
+        if self.seed < 0:
+            raise OptionError(f"seed must be at least 0, not {self.seed}")
+        if not self.segmenter:
+            raise OptionError("name at least one segmenter")
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Settings:
+        """Settings from keywords, over those of the file in `config`. None means not given."""
+        given = {key: value for key, value in given.items() if value is not None}
+        config = given.pop("config", None)
+        return cls(**(_from_file(config) if config else {}) | _converted(given))
+
+
+_TYPES = typing.get_type_hints(Settings)
+_LISTS = ("segmenter", "priors", "features", "meetings", "metrics")
+_ALIASES = {
+    "prior": "priors",
+    "feature": "features",
+    "metric": "metrics",
+    "segmenters": "segmenter",
+}
+
+
+def _converted(given: Mapping[str, Any]) -> dict[str, Any]:
+    converted: dict[str, Any] = {}
+    for spelt, value in given.items():
+        key = _ALIASES.get(spelt, spelt.replace("-", "_"))
+        if key not in _TYPES:
+            raise unknown("option", spelt, _TYPES)
+        if key in converted:
+            raise OptionError(f"{key} is given twice")
+        if key in _LISTS:
+            converted[key] = tuple(value) if isinstance(value, list | tuple) else (value,)
+        else:
+            plain = os.fspath(value) if isinstance(value, os.PathLike) else value
+            converted[key] = convert(plain, _TYPES[key], key)
+    if "meetings" in converted:
+        converted["meetings"] = tuple(map(str, converted["meetings"]))
+    return converted
+
+
+def _from_file(path: str | os.PathLike[str]) -> dict[str, Any]:
+    source = Source.from_path(path)
+    try:
+        settings = _converted(tomllib.loads(source.text))
+    except (tomllib.TOMLDecodeError, OptionError) as error:
+        raise OptionError(f"{source.name}: {error}") from None
+    if source.data.strip() and not source.text:
+        raise source.error("is not a TOML file")
+    # Paths in a file are relative to it, so that it works from any folder.
+    folder = Path(path).parent
+    if "output" in settings:
+        settings["output"] = str(folder / settings["output"])
+    if "meetings" in settings:
+        names = settings["meetings"]
+        settings["meetings"] = tuple(
+            f"@{folder / n[1:]}" if n.startswith("@") else n for n in names
+        )
+    return settings

@@ -1,0 +1,42 @@
+"""Text for people: safe on a terminal, times as on a clock, aligned tables."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line, with a space for each character that could steer a terminal or reorder text."""
+    return _CONTROL.sub(" ", text)
+
+
+def clock(seconds: float) -> str:
+    """`M:SS`, or `H:MM:SS` from one hour, rounded down."""
+    minutes, second = divmod(int(abs(seconds)), 60)
+    hour, minute = divmod(minutes, 60)
+    sign = "-" if seconds <= -1 else ""
+    return f"{sign}{hour}:{minute:02}:{second:02}" if hour else f"{sign}{minute}:{second:02}"
+
+
+def table(rows: Iterable[Sequence[str]], align: str) -> str:
+    """Aligned columns under a ruled first row. `align` has `l` or `r` for each column."""
+    from rich.cells import cell_len
+
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+
+    def padded(cell: str, width: int, side: str) -> str:
+        padding = " " * (width - cell_len(cell))
+        return padding + cell if side == "r" else cell + padding
+
+    return "".join("  ".join(map(padded, row, widths, align)).rstrip() + "\n" for row in cells)
+
+
+def json_line(value: Any) -> str:
+    """One line of readable JSON, in which no character can steer a terminal or break the line."""
+    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", _ENCODER.encode(value)) + "\n"
