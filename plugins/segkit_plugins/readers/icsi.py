@@ -1,0 +1,46 @@
+"""The ICSI Meeting Corpus (Janin et al. 2003) in its NXT layout."""
+
+from typing import Literal
+
+import attrs
+
+import segkit
+from segkit_plugins.readers.nxt import Files, NxtCorpus
+
+
+@attrs.frozen
+class Icsi(NxtCorpus):
+    """ICSI meetings, with the references `top`, `galley` and one for each further coder."""
+
+    segments_suffix = ".segs.xml"
+    time_attributes = ("starttime", "endtime")
+
+    units: Literal["segments", "dialogue-acts"] = segkit.parameter(
+        "segments", "What becomes an utterance."
+    )
+
+    @property
+    def unit_files(self) -> tuple[str, str]:
+        if self.units == "dialogue-acts":
+            return "dialogueacts", ".dialogue-acts.xml"
+        return super().unit_files
+
+    def link_targets(self, files: Files) -> dict[str, segkit.Source]:
+        targets = super().link_targets(files)
+        # Links call Buw001's nameless channel `-param`, but its file is `Buw001..words.xml`.
+        return {name.replace("..", ".-param."): file for name, file in targets.items()} | targets
+
+    def topic_files(self, files: Files) -> Files:
+        coders, originals = {}, {}
+        for path, file in files.items():
+            match path.split("/"):
+                case ["contributions", "topicsegmentation", name] if name.endswith(".topic.xml"):
+                    originals["top"] = file
+                case ["contributions", "galleytopics", name] if name.endswith(".tops.xml"):
+                    originals["galley"] = file
+                case ["contributions", "topicsegmentation", coder, name] if name.endswith(
+                    ".topic.xml"
+                ):
+                    coders[coder] = file
+        # The coder `galley` is a second copy, which gives way to Galley's own times.
+        return originals | {name: file for name, file in coders.items() if name not in originals}

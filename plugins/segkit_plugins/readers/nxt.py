@@ -1,0 +1,137 @@
+"""What ICSI and AMI share: files for each meeting and channel, tied together by links."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, ClassVar
+
+import segkit
+from segkit_plugins.readers.nxt_links import Layer, Links
+from segkit_plugins.readers.nxt_text import running_text
+from segkit_plugins.readers.nxt_topics import read_topics
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+Files = Mapping[str, segkit.Source]
+"""Files by their path from the corpus's root, the folders in lower case."""
+
+
+class NxtCorpus(segkit.CorpusReader):
+    """Reads one meeting at a time. A subclass says where its corpus keeps things.
+
+    Attributes:
+        segments_suffix: How the files in `segments/` end, which tells the corpora apart.
+        time_attributes: The attributes that hold an utterance's start and end.
+    """
+
+    segments_suffix: ClassVar[str]
+    time_attributes: ClassVar[tuple[str, str]]
+
+    @property
+    def unit_files(self) -> tuple[str, str]:
+        """The folder and suffix of the files whose elements become utterances."""
+        return "segments", self.segments_suffix
+
+    @abstractmethod
+    def topic_files(self, files: Files) -> Files:
+        """One meeting's topic files by the name of their reference."""
+
+    def link_targets(self, files: Files) -> dict[str, segkit.Source]:
+        """The files that a meeting's links may name."""
+        folders = ("words/", "segments/", "ontologies/")
+        return {p.partition("/")[2]: file for p, file in files.items() if p.startswith(folders)}
+
+    def recognises(self, source: segkit.Source) -> float:
+        try:
+            return bool(self._roots(source))
+        except segkit.InputError:
+            return False
+
+    def read(self, source: segkit.Source) -> Iterator[segkit.Transcript]:
+        return self.read_named(source, lambda _: True)
+
+    def read_named(
+        self, source: segkit.Source, wanted: Callable[[str], bool]
+    ) -> Iterator[segkit.Transcript]:
+        files = self._files(source)
+        ontologies = {path: file for path, file in files.items() if path.startswith("ontologies/")}
+        meetings: defaultdict[str, dict[str, segkit.Source]] = defaultdict(dict)
+        for path, file in files.items():
+            meetings[path.rpartition("/")[2].partition(".")[0]][path] = file
+        folder, suffix = self.unit_files
+        if not any(self._holds_units(path) for path in files):
+            raise source.error(f"has no {folder}/*{suffix} files")
+        for name, own in sorted(meetings.items()):
+            if any(map(self._holds_units, own)) and wanted(name):
+                yield self._meeting(name, f"{source.name.rstrip('/')}/{name}", own | ontologies)
+
+    def _holds_units(self, path: str) -> bool:
+        folder, suffix = self.unit_files
+        return path.rpartition("/")[0] == folder and path.endswith(suffix)
+
+    def _roots(self, source: segkit.Source) -> set[str]:
+        folders = (p.rpartition("/")[0] for p in source.members if p.endswith(self.segments_suffix))
+        return {
+            folder[: -len("segments")]
+            for folder in folders
+            if folder.rpartition("/")[2].lower() == "segments"
+        }
+
+    def _files(self, source: segkit.Source) -> Files:
+        roots = sorted(self._roots(source))
+        if not roots:
+            raise source.error(f"is not a folder or zip with segments/*{self.segments_suffix}")
+        # The corpus's own folders can hold further codings with the same layout.
+        root = min(roots, key=len)
+        if not all(other.startswith(root) for other in roots):
+            raise source.error(f"holds several copies of the corpus ({', '.join(roots)}); give one")
+        files = {}
+        for path, file in source.members.items():
+            if path.startswith(root) and path.endswith(".xml"):
+                folder, _, name = path.removeprefix(root).rpartition("/")
+                files[f"{folder.lower()}/{name}"] = file
+        return files
+
+    def _meeting(self, name: str, origin: str, files: Files) -> segkit.Transcript:
+        links = Links(self.link_targets(files))
+        spoken: list[segkit.Utterance] = []
+        for path in filter(self._holds_units, files):
+            file_name = path.partition("/")[2]
+            layer = links.layer(file_name) or Layer(files[path])
+            spoken += self._utterances(layer, links, channel=file_name.split(".")[1])
+        if not spoken:
+            raise segkit.InputError("; ".join([f"{origin}: holds no speech", *links.notes]))
+        spoken.sort(key=lambda utterance: utterance.start or 0.0)
+        starts = [utterance.start or 0.0 for utterance in spoken]
+        notes: list[str] = []
+        references = {
+            reference: marks
+            for reference, file in self.topic_files(files).items()
+            if (marks := read_topics(reference, file, links, starts, notes))
+        }
+        return segkit.Transcript(spoken, name, origin, references, (*links.notes, *notes))
+
+    def _utterances(self, layer: Layer, links: Links, channel: str) -> Iterator[segkit.Utterance]:
+        start_key, end_key = self.time_attributes
+        previous = 0.0
+        for unit in layer.elements:
+            words: list[Element] = []
+            for target, first, last in links.follow(unit):
+                words += target.elements[first:last]
+            start, end = layer.time(unit, start_key), layer.time(unit, end_key)
+            estimated = start is None
+            if start is None:
+                # Every utterance needs a start, to take its place among the other channels.
+                times = (layer.time(word, "starttime") for word in words)
+                start = next((time for time in times if time is not None), previous)
+            previous = start
+            if text := running_text(words):
+                end = None if end is None or end < start else end
+                speaker = unit.get("participant") or channel
+                try:
+                    yield segkit.Utterance(text, start, end, speaker, estimated)
+                except segkit.InputError as error:
+                    raise layer.source.error(str(error), unit.sourceline) from None

@@ -1,0 +1,85 @@
+"""NXT's stand-off links, such as `Bed003.A.words.xml#id(first)..id(last)`, within one meeting."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+import segkit
+from segkit_plugins.readers.xml import parse_xml
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+NAMESPACE = "http://nite.sourceforge.net/"
+ID, CHILD, POINTER = (f"{{{NAMESPACE}}}{name}" for name in ("id", "child", "pointer"))
+
+_HREF = re.compile(r"([^#]*)#id\(([^)]*)\)(?:\.\.id\(([^)]*)\))?")
+
+
+class Layer:
+    """One file's elements that have an id, in document order."""
+
+    def __init__(self, source: segkit.Source):
+        self.source = source
+        root = parse_xml(source)
+        # Two passes in C take far less time than one in Python.
+        self.elements: list[Element] = root.xpath(".//*[@n:id]", namespaces={"n": NAMESPACE})
+        ids = root.xpath("descendant::*/@n:id", namespaces={"n": NAMESPACE}, smart_strings=False)
+        self.positions = dict(zip(ids, range(len(ids)), strict=True))
+
+    def time(self, element: Element, attribute: str) -> float | None:
+        """An attribute in seconds, or None if it is absent or empty."""
+        value = element.get(attribute)
+        try:
+            return float(value) if value else None
+        except ValueError:
+            raise self.source.error(f"{value!r} is not a time", element.sourceline) from None
+
+
+class Links:
+    """Follows links among the given files and no others, and counts those that lead nowhere."""
+
+    def __init__(self, files: Mapping[str, segkit.Source]):
+        self._files = files
+        self._layers: dict[str, Layer] = {}
+        self._missing: Counter[str] = Counter()
+        self._dangling: Counter[str] = Counter()
+
+    def layer(self, name: str) -> Layer | None:
+        """The file of that name, parsed once."""
+        if name not in self._layers and name in self._files:
+            self._layers[name] = Layer(self._files[name])
+        return self._layers.get(name)
+
+    def follow(self, element: Element, tag: str = CHILD) -> Iterator[tuple[Layer, int, int]]:
+        """The half-open range of elements that each link directly under `element` names."""
+        for link in element:
+            if link.tag != tag:
+                continue
+            href = link.get("href", "")
+            match = _HREF.fullmatch(href)
+            name, first, last = match.groups() if match else (href.partition("#")[0], "", "")
+            layer = self.layer(name)
+            if layer is None:
+                self._missing[name] += 1
+                continue
+            start, end = layer.positions.get(first), layer.positions.get(last or first)
+            if start is None or end is None or end < start:
+                self._dangling[name] += 1
+                # An end that exists still names one element.
+                start = end = end if start is None else start
+            if start is not None and end is not None:
+                yield layer, start, end + 1
+
+    @property
+    def notes(self) -> list[str]:
+        """What could not be followed."""
+        return [
+            f"skipped {counts.total()} link(s) to {what} {min(counts)}"
+            + (f" and {len(counts) - 1} more file(s)" if len(counts) > 1 else "")
+            for counts, what in ((self._missing, "the missing"), (self._dangling, "unknown ids in"))
+            if counts
+        ]

@@ -1,0 +1,33 @@
+"""XML parsing for every reader that needs it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import segkit
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+
+def parse_xml(source: segkit.Source) -> Element:
+    """The root of an XML file, without comments. No entity is expanded and nothing is fetched.
+
+    Raises:
+        InputError: The XML is not well formed, or has entities whose text would be lost.
+    """
+    from lxml import etree
+
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    try:
+        # Not `source.data`, which would keep every file of a corpus in memory.
+        root = etree.fromstring(source.read(), parser)
+    except etree.XMLSyntaxError as error:
+        raise source.error(f"invalid or truncated XML: {error.msg}", error.lineno) from None
+    info = root.getroottree().docinfo
+    declared = info.internalDTD is not None and info.internalDTD.entities()
+    if declared or (info.doctype and next(root.iter(etree.Entity), None) is not None):
+        raise source.error("uses XML entities, which segkit does not expand")
+    return root
