@@ -1,0 +1,229 @@
+"""Finds the cues of a WebVTT or SRT file, however loosely it keeps to either format."""
+
+import re
+
+import attrs
+
+import segkit
+from segkit_plugins.readers.clock import CLOCK, seconds
+
+HEADER = re.compile(r"\ufeff?(?:WEBVTT(?:\s|$)|(?i:webvtt)$)")
+WEBEX_ID = re.compile(r'\d+ "(.*)" \(\d+\)')
+
+_TIMING = re.compile(rf"\[?({CLOCK})\s*-->\s*({CLOCK})(?:\]|(?:\s+\w+:\S+)++$|\s|$)(.*)")
+_BROKEN_TIMING = re.compile(
+    rf"(?=\S{{0,20}}\d:)[\w:.,-]{{1,24}}\s*+(?:[-–—=]{{1,4}} ?>|→)"
+    rf"|\S{{0,24}}\s*+-->\s*+\S{{0,9}}\d:\d"
+    rf"|\d+:\d+:\d+[.,]\d+[\s–—-]*+(?:{CLOCK})?$"
+)
+_EXACT_CLOCK = re.compile(r"\d:\d\d[.,]\d{3}")
+_UNPADDED = re.compile(r":-?\d(?!\d)")
+_COMMENT = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION)$|X-TIMESTAMP-MAP=")
+_DIGITS = re.compile(r"\d+")
+
+
+@attrs.define
+class Cue:
+    """One caption.
+
+    Attributes:
+        line: The number of its timing line.
+        id: The line above that, or "".
+        start: Seconds.
+        end: Seconds.
+        lines: Its lines that are not blank, markup included.
+        last_row_blank: A line of spaces follows them, as where a rolling caption has moved up.
+    """
+
+    line: int
+    id: str
+    start: float = 0.0
+    end: float = 0.0
+    lines: list[str] = attrs.Factory(list)
+    last_row_blank: bool = False
+
+
+def is_timing(line: str) -> bool:
+    """Whether a stripped line is a timing line, or was meant as one."""
+    match = _TIMING.match(line)
+    if _EXACT_CLOCK.search(line):
+        return "->" in line and bool(match or _BROKEN_TIMING.match(line))
+    # An agenda can hold "10:00 --> 11:00".
+    return bool(match and not match[3] and len(_DIGITS.findall(match[1])) > 2)
+
+
+def read_cues(source: segkit.Source) -> tuple[list[Cue], list[str]]:
+    """The cues in file order, and notes for the user."""
+    parser = _Parser(source)
+    parser.parse()
+    parser.set_times()
+    return parser.cues, parser.notes
+
+
+class _Parser:
+    def __init__(self, source: segkit.Source):
+        self.source = source
+        self.cues: list[Cue] = []
+        self.notes: list[str] = []
+        self._clocks: list[tuple[str, str]] = []
+        self._after_header: set[int] = set()
+        # Lines above the first cue gather in this one.
+        self._cue = Cue(0, "")
+        # How many of the cue's last lines a blank line has parted from it; None if none has come.
+        self._loose: int | None = 0
+
+    def parse(self) -> None:
+        skipping = False
+        for number, raw in enumerate(self.source.text.split("\n"), 1):
+            line, cue = raw.strip(), self._cue
+            if not line:
+                cue.last_row_blank |= bool(raw and cue.lines)
+                # A line of spaces is an empty row of a caption, or a separator typed untidily.
+                if not raw or cue.lines or cue.id or skipping:
+                    self._check_block(number)
+                    self._loose, skipping = 0, False
+            elif "-->" in line and (timing := self._timing(line)):
+                self._open(timing, number)
+                skipping = False
+            elif HEADER.match(line) and (self._loose == 0 or not self.cues or line == "WEBVTT"):
+                self._after_header.add(len(self.cues))
+                skipping = True
+            elif ":" in line and self._is_broken_timing(line, skipping):
+                raise self._broken(line, number)
+            elif skipping:
+                # With no blank line below the header, the first cue's id lies within it.
+                if not self.cues and ":" not in line and _DIGITS.search(line):
+                    cue.id = line
+            elif self._loose == 0 and self._is_comment(line):
+                skipping = True
+            else:
+                cue.lines.append(line)
+                if self._loose is not None:
+                    self._loose += 1
+        self._check_end()
+
+    def _timing(self, line: str) -> re.Match[str] | None:
+        match = _TIMING.match(line)
+        if match is None:
+            return None
+        start_exact, end_exact = ("." in clock or "," in clock for clock in match.group(1, 2))
+        if start_exact and end_exact:
+            return match if not match[3] or line[0] == "[" or self._at_head() else None
+        # "10:00 --> 11:00" can be speech.
+        return match if start_exact == end_exact and not match[3] and self._at_head() else None
+
+    def _at_head(self) -> bool:
+        """Whether this is where a timing line belongs: atop a block, or below its id."""
+        return not self.cues or (self._loose is not None and self._loose <= 1)
+
+    def _is_broken_timing(self, line: str, skipping: bool) -> bool:
+        if not _BROKEN_TIMING.match(line):
+            return False
+        if _EXACT_CLOCK.search(line):
+            return True
+        awaits_speech = self.cues and not self._cue.lines
+        return self._at_head() and not skipping and not awaits_speech
+
+    def _is_comment(self, line: str) -> bool:
+        awaits_speech = self.cues and not self._cue.lines and not self._after_header
+        is_srt = self.cues and "," in self._clocks[-1][0]
+        return bool(_COMMENT.match(line)) and not awaits_speech and not is_srt
+
+    def _broken(self, line: str, number: int) -> segkit.InputError:
+        if number > self.source.text.rstrip().count("\n"):
+            return self.source.error(f"the file is truncated: it ends in {line[:60]!r}", number)
+        return self.source.error(
+            f"broken timing line {line[:60]!r}; expected one like 00:01:02.000 --> 00:01:05.500",
+            number,
+        )
+
+    def _open(self, timing: re.Match[str], number: int) -> None:
+        last = self._cue
+        name = last.lines.pop() if self._ends_in_id() else ""
+        if not self.cues:
+            name = name or last.id
+            if last.lines:
+                self.notes.append(f"left out the text above the first cue: {last.lines[0][:60]!r}")
+        self._cue = Cue(number, name, lines=[timing[3].strip()] if timing[3].strip() else [])
+        self.cues.append(self._cue)
+        self._clocks.append((timing[1], timing[2]))
+        self._loose = None
+
+    def _ends_in_id(self) -> bool:
+        """Whether the last line seen names the cue that opens now, and so is not speech."""
+        cue = self._cue
+        if not cue.lines:
+            return False
+        line, only = cue.lines[-1], len(cue.lines) == 1
+        if WEBEX_ID.fullmatch(line) or _follows(cue.id, line):
+            return True
+        if not self.cues:
+            return self._loose == 1 or line.isdecimal()
+        if self._loose == 1:
+            return bool(cue.id) or not only or line.isdecimal()
+        same_shape = _DIGITS.sub("0", line) == _DIGITS.sub("0", cue.id)
+        return same_shape and not (only and line.isdecimal()) and self._loose != 0
+
+    def _check_block(self, number: int) -> None:
+        """Refuse a block that has the next index and speech, but no timing line."""
+        lines, loose = self._cue.lines, self._loose
+        if loose and loose > 1 and _follows(self._cue.id, lines[-loose]):
+            raise self.source.error("a cue's timing line is missing or broken", number - loose + 1)
+
+    def _check_end(self) -> None:
+        cue = self._cue
+        if not self.cues:
+            raise self.source.error("holds no cue (a line like 00:01:02.000 --> 00:01:05.500)")
+        text = self.source.text.rstrip()
+        number = text.count("\n") + 1
+        if not cue.lines:
+            self.notes.append(f"the last cue (line {cue.line}) is empty: is the file truncated?")
+            return
+        block = text[text.rfind("\n\n") :].split("\n")[2:]
+        line = cue.lines[-1]
+        if block and block[-1].strip() == line and len(block) <= 2 and len(cue.lines) > len(block):
+            is_id = cue.id and (block[0].startswith(cue.id[:8]) or cue.id.startswith(block[0]))
+            if is_id or re.fullmatch(r'[\d:.,\s>-]+(?:".*)?', line):
+                raise self._broken(line, number)
+        if re.search(r"<(?:/?[vc]\b[^<>]{0,200}|/|\d\d:[\d:.]*)$", line[-210:]):
+            raise self._broken(line, number)
+        self._check_block(number + 1)
+
+    def set_times(self) -> None:
+        whole = _counts_milliseconds([clock for pair in self._clocks for clock in pair])
+        shift = reached = 0.0
+        for index, (cue, (first, last)) in enumerate(zip(self.cues, self._clocks, strict=True)):
+            try:
+                start = seconds(first, whole_milliseconds=whole)
+                end = seconds(last, whole_milliseconds=whole)
+            except ValueError as error:
+                raise self.source.error(str(error), cue.line) from None
+            if end < start:
+                raise self.source.error(
+                    f"the cue ends ({last}) before it starts ({first})", cue.line
+                )
+            if index and index in self._after_header:
+                before = self.cues[index - 1]
+                if self._clocks[index - 1] == (first, last) and before.lines == cue.lines:
+                    cue.lines = []  # A stream repeats the cue that spans two of its parts.
+                elif start + shift < before.start - 0.001:
+                    shift = reached
+                    self.notes.append(f"the clock restarts at line {cue.line}; times run on")
+            cue.start, cue.end = (
+                (round(start + shift, 3), round(end + shift, 3)) if shift else (start, end)
+            )
+            reached = max(reached, cue.end)
+
+
+def _follows(index: str, line: str) -> bool:
+    numbers = index.isdecimal() and line.isdecimal() and len(index) + len(line) < 20
+    return numbers and int(line) == int(index) + 1
+
+
+def _counts_milliseconds(clocks: list[str]) -> bool:
+    """Whether times are unpadded as Teams writes them, where `0:0:2.90` is 2.090 s."""
+    widths = {len(clock.rpartition(".")[2]) for clock in clocks if "." in clock}
+    if widths <= {3}:
+        return False
+    hours = [clock for clock in clocks if clock.count(":") == 2]
+    return any(map(_UNPADDED.search, hours)) or (3 in widths and any(c[1] == ":" for c in hours))

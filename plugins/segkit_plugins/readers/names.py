@@ -1,0 +1,149 @@
+"""Decides when a `Name: ` prefix is a speaker, and when it is speech that holds a colon."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+# A label that says that nobody knows who speaks; unlike no label, it ends the turn before it.
+UNKNOWN = ""
+
+_MACHINE = re.compile(
+    r"\s*(?:\[(speaker[ _]?\d+)\]:?|\(speaker (\d+|\?)\)|(speaker[ _]?\d+):)\s*", re.IGNORECASE
+)
+_PREFIX = re.compile(r"(?:>> ?|- ?)?(\S.{0,99}?) ?(?::(?:\s|$)|：)", re.DOTALL)
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]| [|/@–—-] .*")
+_SOUND = re.compile(r"[\[(♪].*[\])♪]")
+_SENTENCE_MARK = re.compile(r"[!?;:\"“”…，。！？、]|[说說是]$")
+_PARTICLES = frozenset(
+    "al bin bint da de del della den der di dos du el la le ten ter van von y zu".split()
+)
+# Words that open or fill a clause. Those that are also names (Will, An, He) are left out.
+_CLAUSE_WORDS = frozenset(
+    """
+    about actually again agenda also and another answer anyway are basically because but caution
+    chapter conclusion disclaimer edit episode example fact finally first for fourth here here's
+    hint however idea if important in is issue it it's item last lastly lesson let's like listen
+    look my namely next note now number of oh ok okay one option our part plus point problem ps
+    question quote reason remember reminder result right rule said says second secondly solution
+    spoiler step subject summary that that's the then there thing third this three tip title to
+    today topic two update warning was we well what with yeah yes you your
+    achtung antwort beispiel das erstens frage hinweis ist und zweitens
+    ejemplo es nota pregunta est exemple remarque voici
+    """.split()
+)
+
+
+class Labelled(NamedTuple):
+    """A text, and the speaker that it names: None if it names none."""
+
+    speaker: str | None
+    text: str
+
+
+def split_speakers(texts: Sequence[str]) -> list[Labelled]:
+    """Take the speakers off the front of all the cues or lines of one file.
+
+    The file as a whole decides which prefixes are names. Any other stays in the text.
+    """
+    machine = [_MACHINE.match(text) for text in texts]
+    # Recognisers that write brackets label every cue whose speaker they know.
+    if 2 * sum(1 for match in machine if match and not match[3]) > len(texts):
+        return [_machine_label(text, match) for text, match in zip(texts, machine, strict=True)]
+    prefixed = [prefix_of(text) for text in texts]
+    names = _names(prefixed)
+    return [
+        _machine_label(text, match)
+        if match
+        else (split if split.speaker in names else Labelled(None, text))
+        for text, match, split in zip(texts, machine, prefixed, strict=True)
+    ]
+
+
+def carried_forward(speakers: Iterable[str | None]) -> list[str | None]:
+    """Each speaker, or where there is none the last one named."""
+    result, current = [], None
+    for speaker in speakers:
+        if speaker is not None:
+            current = speaker or None
+        result.append(current)
+    return result
+
+
+def prefix_of(text: str) -> Labelled:
+    """Split at the first colon that could follow a name, without judging the name."""
+    match = _PREFIX.match(text) if ":" in text or "：" in text else None
+    if match is None:
+        return Labelled(None, text)
+    name = match[1][1:-1] if match[1][0] == "[" and match[1][-1] == "]" else match[1]
+    return Labelled(name, text[match.end() :].lstrip())
+
+
+def looks_like_name(prefix: str) -> bool:
+    """Whether a prefix is spelt as a person's name: short, and capitalised if its script can be."""
+    if _is_clause(prefix):
+        return False
+    words = _words(prefix)
+    if prefix.lower() == prefix.upper() and len(words) == 1:
+        return words[0].isalpha() and len(words[0]) <= 4
+    return not words[-1].islower() and all(not w.islower() or w in _PARTICLES for w in words)
+
+
+def _words(prefix: str) -> list[str]:
+    return _ASIDE.sub(" ", prefix).replace(",", " ").split() or [prefix]
+
+
+def _is_clause(prefix: str) -> bool:
+    words = _words(prefix)
+    if len(words) > 6 or _SENTENCE_MARK.search(" ".join(words)):
+        return True
+    if not any(map(str.isalpha, prefix)):
+        return not prefix.startswith("+")  # A caller is named by a telephone number.
+    # Later capitals mark a name even where it holds such a word, as in "The Chair".
+    common = [word.lower().replace("’", "'") in _CLAUSE_WORDS for word in words]
+    if len(words) > 1 and all(word.istitle() or word.isupper() for word in words):
+        return all(common)
+    return any(common)
+
+
+def _machine_label(text: str, match: re.Match[str] | None) -> Labelled:
+    if match is None:
+        return Labelled(UNKNOWN, text)
+    name = match[1] or match[2] or match[3]
+    return Labelled(UNKNOWN if name == "?" else name, text[match.end() :])
+
+
+def _names(lines: Sequence[Labelled]) -> set[str]:
+    counts = Counter(name for name, _ in lines if name)
+    possible = {name for name in counts if not _is_clause(name)}
+    spelt = {name for name in possible if looks_like_name(name)}
+    likely = spelt | {name for name in possible if counts[name] > 1}
+    handles = {name for name in possible if len(_words(name)) == 1}
+    # Where every line is labelled, as by Zoom, a display name can be anything.
+    if 2 * sum(counts[name] for name in likely | handles) >= len(lines):
+        if counts.total() == len(lines):
+            return set(counts)
+        if counts.total() >= 0.9 * len(lines):
+            return possible
+    return _names_of_turns(lines, likely, counts)
+
+
+def _names_of_turns(lines: Sequence[Labelled], likely: set[str], counts: Counter[str]) -> set[str]:
+    """The names in a file that labels only the start of a turn, if it is such a file."""
+    # After a name a sentence begins; after another colon it mostly goes on in lower case.
+    cased = 5 * sum(text[:1].isupper() for _, text in lines) >= len(lines)
+    turns = Counter(
+        name for name, text in lines if name in likely and not (cased and text[:1].islower())
+    )
+    opener = next((name for name, text in lines if name or not _SOUND.fullmatch(text)), None)
+    regulars = [name for name in turns if turns[name] > 1]
+    often = 10 * turns.total() >= len(lines)
+    if opener in turns:
+        has_speakers = turns.total() > 2 or (turns.total() == 2 and (often or len(turns) == 2))
+    else:
+        has_speakers = sum(turns[name] >= (2 if often else 4) for name in regulars) > 1
+    if not has_speakers:
+        return set()
+    # Among full names, a lone word that comes once is more likely the subject of a sentence.
+    lone_words = any(" " not in name for name in [*regulars, opener] if name in turns and name)
+    return {name for name in turns if name and (counts[name] > 1 or " " in name or lone_words)}

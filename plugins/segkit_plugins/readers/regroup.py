@@ -1,0 +1,206 @@
+"""Turns words, captions or whole turns into utterances of about a sentence."""
+
+import math
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import segkit
+from segkit_plugins.readers.sentences import sentence_starts
+
+LONG_PAUSE = 1.5
+MAX_WORDS = 40
+
+# A stretch past MAX_WORDS is cut into runs of about _RUN words, give or take _LEEWAY.
+_RUN = 20
+_LEEWAY = 10
+_SHORT_PAUSE = 0.2
+_CLAUSE_MARKS = ",;:…—，、；：،"
+# Ordinary speech; used only past the last known time.
+_CHARACTERS_PER_SECOND = 15.0
+
+# Without spaces, two Chinese or Japanese characters or four Thai letters count as a word.
+_HAN = "\u3041-\u30ff\u3400-\u9fff"
+_THAI = "\u0e01-\u0e30\u0e32\u0e33\u0e40-\u0e46"
+_REST = f"[^ {_HAN}{_THAI}]"
+_WORD = f"[{_HAN}]{{1,2}}{_REST}*|(?:[{_THAI}]{_REST}*){{1,4}}|{_REST}+"
+
+
+class Regrouped(NamedTuple):
+    """What `regroup` returns.
+
+    Attributes:
+        utterances: In order; empty if no piece holds a word.
+        breaks: For each break asked for, the index of the utterance that it opens, or
+            `len(utterances)` if no word follows it.
+    """
+
+    utterances: list[segkit.Utterance]
+    breaks: list[int]
+
+
+def regroup(pieces: Iterable[segkit.Utterance], breaks: Iterable[int] = ()) -> Regrouped:
+    """Sort, merge and split pieces of speech so that each utterance is about a sentence.
+
+    Args:
+        pieces: Words, caption fragments, sentences or turns. Any time or speaker may be missing.
+        breaks: Indexes of pieces that must open an utterance, such as those after headings.
+    """
+    speech = _Speech(list(pieces))
+    forced = [speech.offset_of(index) for index in breaks]
+    size = len(speech.text)
+    if not size:
+        return Regrouped([], [0] * len(forced))
+    edges = sorted({0, size + 1, *forced, *speech.turns(), *sentence_starts(speech.text)})
+    cuts = [cut for low, high in pairwise(edges) for cut in speech.runs(low, high)]
+    utterances = list(speech.utterances([*cuts, size + 1]))
+    return Regrouped(utterances, [bisect_left(cuts, offset) for offset in forced])
+
+
+def _time_order(pieces: Sequence[segkit.Utterance]) -> list[int]:
+    """Indexes sorted by start. A piece without one stays behind the piece before it."""
+    keys, latest = [], -math.inf
+    for piece in pieces:
+        if piece.start is not None:
+            latest = piece.start
+        keys.append(latest)
+    return sorted(range(len(pieces)), key=keys.__getitem__)
+
+
+class _Speech:
+    """All the pieces as one text, in which a cut is the offset of an utterance's first word."""
+
+    def __init__(self, given: Sequence[segkit.Utterance]):
+        self._order = _time_order(given)
+        texts = [" ".join(given[index].text.split()) for index in self._order]
+        self._lengths = [len(text) + 1 if text else 0 for text in texts]
+        self.pieces = [given[index] for index, text in zip(self._order, texts, strict=True) if text]
+        self.offsets = list(accumulate(filter(None, self._lengths), initial=0))
+        self.text = " ".join(filter(None, texts))
+
+    def offset_of(self, index: int) -> int:
+        """Where a piece, as numbered by the caller, begins; where the next does if it is blank."""
+        return self._given_offsets.get(index, self.offsets[-1])
+
+    @cached_property
+    def _given_offsets(self) -> dict[int, int]:
+        return dict(zip(self._order, accumulate(self._lengths, initial=0), strict=False))
+
+    @cached_property
+    def _pauses(self) -> dict[int, float]:
+        """The measured silence before each piece but the first, by offset; 0 if unknown."""
+        pauses, reached = {}, -math.inf
+        for offset, (last, piece) in zip(self.offsets[1:], pairwise(self.pieces), strict=False):
+            pauses[offset] = 0.0
+            if last.end is not None and not last.end_estimated:
+                if last.end > reached:
+                    reached = last.end
+                if piece.start is not None and not piece.start_estimated:
+                    pauses[offset] = piece.start - reached
+        return pauses
+
+    def turns(self) -> Iterator[int]:
+        """The cuts at a change of speaker or a long pause."""
+        neighbours = pairwise(self.pieces)
+        for (offset, pause), (last, piece) in zip(self._pauses.items(), neighbours, strict=True):
+            if pause >= LONG_PAUSE or piece.speaker != last.speaker:
+                yield offset
+
+    def runs(self, low: int, high: int) -> Iterator[int]:
+        """The cuts, `low` first, that leave no more than MAX_WORDS together in a stretch."""
+        yield low
+        stretch = self.text[low:high]
+        if len(stretch) <= MAX_WORDS or (stretch.isascii() and stretch.count(" ") < MAX_WORDS):
+            return
+        words = [low + word.start() for word in re.finditer(_WORD, stretch)]
+        if len(words) <= MAX_WORDS:
+            return
+        done = 0
+        while (left := len(words) - done) > _RUN + _LEEWAY:
+            even = done + round(left / round(left / _RUN))
+            choices = range(done + _RUN - _LEEWAY, done + min(_RUN + _LEEWAY, left - _LEEWAY) + 1)
+            *_, done = max((self._merit(words[at]), -abs(at - even), at) for at in choices)
+            yield words[done]
+
+    def _merit(self, cut: int) -> float:
+        """The longest pause is best, then a comma, a piece's edge, and a space."""
+        pause = self._pauses.get(cut)
+        if pause is not None and pause >= _SHORT_PAUSE:
+            return 5 + round(pause, 3)
+        spaced = self.text[cut - 1] == " "
+        return 2 * (self.text[cut - 1 - spaced] in _CLAUSE_MARKS) + spaced + (pause is not None)
+
+    def utterances(self, cuts: Sequence[int]) -> Iterator[segkit.Utterance]:
+        """The utterance between each two cuts."""
+        offsets, pieces = self.offsets, self.pieces
+        firsts = [bisect_right(offsets, cut) - 1 for cut in cuts]
+        starts = list(self._starts(cuts[:-1], firsts))
+        for index, (low, high) in enumerate(pairwise(cuts)):
+            first, following = firsts[index], firsts[index + 1]
+            start, start_estimated = starts[index]
+            end, end_estimated = None, False
+            if high != offsets[following]:
+                if pieces[following].end is not None:
+                    end, end_estimated = starts[index + 1][0], True
+            elif pieces[following - 1].end is not None:
+                end = -math.inf
+            if end is not None:
+                for piece in pieces[first:following]:
+                    if piece.end is not None and piece.end > end:
+                        end, end_estimated = piece.end, piece.end_estimated
+                if start is not None and end < start:
+                    end, end_estimated = start, True
+            yield segkit.Utterance(
+                self.text[low:high].rstrip(),
+                start,
+                end,
+                pieces[first].speaker,
+                start_estimated,
+                end_estimated and end is not None,
+            )
+
+    def _starts(
+        self, cuts: Sequence[int], firsts: Sequence[int]
+    ) -> Iterator[tuple[float | None, bool]]:
+        """Each cut's time, which never falls, and whether it is an estimate."""
+        latest = None
+        for cut, first in zip(cuts, firsts, strict=False):
+            piece = self.pieces[first]
+            if cut == self.offsets[first] and piece.start is not None:
+                latest = piece.start
+                yield latest, piece.start_estimated
+            elif (estimate := self._estimate(cut)) is None:
+                yield None, False
+            else:
+                latest = estimate if latest is None else max(latest, estimate)
+                yield latest, True
+
+    @cached_property
+    def _known(self) -> tuple[list[int], list[float]]:
+        """The offsets that have a time, and the times. No end counts as past the next start."""
+        places, times, ceiling = [], [], math.inf
+        for index in reversed(range(len(self.pieces))):
+            piece = self.pieces[index]
+            if piece.end is not None:
+                places.append(self.offsets[index + 1] - 1)
+                times.append(min(piece.end, ceiling))
+            if piece.start is not None:
+                ceiling = piece.start
+                places.append(self.offsets[index])
+                times.append(ceiling)
+        return places[::-1], times[::-1]
+
+    def _estimate(self, cut: int) -> float | None:
+        """The time at an offset, in proportion to the text; None before the first known time."""
+        places, times = self._known
+        after = bisect_right(places, cut)
+        if not after:
+            return None
+        time, characters = times[after - 1], cut - places[after - 1]
+        if after == len(places):
+            return round(time + characters / _CHARACTERS_PER_SECOND, 3)
+        share = characters / (places[after] - places[after - 1])
+        return min(round(time + share * (times[after] - time), 3), max(time, times[after]))
