@@ -8,7 +8,7 @@ import segkit
 from segkit_plugins.readers.clock import CLOCK, seconds
 
 HEADER = re.compile(r"\ufeff?(?:WEBVTT(?:\s|$)|(?i:webvtt)$)")
-WEBEX_ID = re.compile(r'\d+ "(.*)" \(\d+\)')
+WEBEX_ID = re.compile(r'\d+\s"(.*)"\s\(\d+\)')
 
 _TIMING = re.compile(rf"\[?({CLOCK})\s*-->\s*({CLOCK})(?:\]|(?:\s+\w+:\S+)++$|\s|$)(.*)")
 _BROKEN_TIMING = re.compile(

@@ -84,6 +84,7 @@ def _clean(source: segkit.Source, cue: Cue) -> list[str]:
         text = _MARKUP.sub("", _LINE_BREAK.sub("\n", text))
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = text.replace("\xa0", " ")
     return [line for line in map(str.strip, text.split("\n")) if line]
 
 
@@ -124,7 +125,7 @@ def _pieces(cues: Sequence[Cue]) -> Iterator[segkit.Utterance]:
 
 def _webex_name(cue: Cue) -> str | None:
     match = WEBEX_ID.fullmatch(cue.id)
-    return html.unescape(match[1]).strip() if match else None
+    return " ".join(html.unescape(match[1]).split()) if match else None
 
 
 def _by_voice(cue: Cue) -> list[names.Labelled]:

@@ -73,6 +73,7 @@ UNTIDY = {
     "no blank lines": lambda text: text.replace("\n\n", "\n"),
     "more blank lines": lambda text: "\n\n" + text.replace("\n\n", "\n\n\n") + "\n\n",
     "trailing spaces": lambda text: text.replace("\n", " \n"),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0"),
     "no last newline": str.rstrip,
 }
 
