@@ -119,17 +119,20 @@ class Feature(Component, ABC):
     """Evidence about where topics open: one number for each utterance.
 
     Attributes:
-        needs: Which of `times`, `ends` and `speakers` the document must provide.
         direction: Whether values rise or fall at a boundary; None if unknown.
         default_likelihood: The spec used unless `likelihood` is given.
     """
 
     kind = "feature"
-    needs: ClassVar[frozenset[str]] = frozenset()
     direction: ClassVar[Literal["rises", "falls"] | None] = "rises"
     default_likelihood: ClassVar[str] = "normal"
 
     likelihood: FeatureLikelihood | None = parameter(None, "How the values are distributed.")
+
+    @property
+    def needs(self) -> frozenset[str]:
+        """Which of `times`, `ends` and `speakers` the document must provide; a set will do."""
+        return frozenset()
 
     @abstractmethod
     def values(self, document: Document) -> Floats:

@@ -98,7 +98,7 @@ class Pipeline:
         return attrs.evolve(segmentation, notes=(*notes, *segmentation.notes))
 
     def config(self, document: Document | None = None) -> dict[str, Any]:
-        """Every resolved parameter, as plain data; for a document, only the features it supplied."""
+        """Every resolved parameter, as plain data, with the features that `document` supplies."""
         supplied = (
             f for f in self.default_features if not document or f.needs <= document.provides
         )

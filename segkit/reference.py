@@ -30,7 +30,9 @@ def listing(entries: Iterable[Entry]) -> str:
 
 def declarations(cls: type) -> dict[str, str]:
     """What a class declares, such as the options that it honours."""
-    values = {name.replace("_", " "): getattr(cls, name, None) for name in _DECLARATIONS}
+    needs_values = any(field.default is attrs.NOTHING for field in parameters_of(cls).values())
+    holder = cls if needs_values else cls()
+    values = {name.replace("_", " "): getattr(holder, name, None) for name in _DECLARATIONS}
     return {
         name: value if isinstance(value, str) else ", ".join(sorted(value))
         for name, value in values.items()

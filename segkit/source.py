@@ -6,6 +6,7 @@ import io
 import json
 import os
 import sys
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
@@ -96,13 +97,15 @@ class Source:
 
         encoding = chardet.detect(self.data, max_bytes=max(1, len(self.data)))["encoding"]
         text = self.data.decode(encoding, errors="replace") if encoding else ""
-        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return unicodedata.normalize("NFC", text)
 
     @cached_property
     def json(self) -> Any:
         """The parsed JSON. Raises `InputError`, with the line, if it is not valid."""
+        text = self.data.decode(json.detect_encoding(self.data), errors="replace")
         try:
-            return json.loads(self.data.decode(json.detect_encoding(self.data), errors="replace"))
+            return json.loads(unicodedata.normalize("NFC", text))
         except json.JSONDecodeError as error:
             raise self.error(f"invalid or truncated JSON: {error.msg}", error.lineno) from None
         except (RecursionError, ValueError):

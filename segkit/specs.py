@@ -9,6 +9,7 @@ import re
 import types
 import typing
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, Literal, TypeAlias, TypeVar
 
 import attrs
@@ -93,6 +94,11 @@ def _completed(component: C) -> C:
 
 def parameters_of(cls: type) -> Mapping[str, attrs.Attribute[Any]]:
     """A component's fields by name; an unannotated one has the type of its default."""
+    return _typed_fields(cls)
+
+
+@cache
+def _typed_fields(cls: Any) -> Mapping[str, attrs.Attribute[Any]]:
     if not attrs.has(cls):
         return {}
     hints = typing.get_type_hints(cls) if attrs.fields(cls) else {}

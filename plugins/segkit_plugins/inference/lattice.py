@@ -58,9 +58,17 @@ class Lattice:
     def posterior(self) -> Posterior:
         """The probability of each segment, without those that rounding would lose."""
         probabilities, _ = self.marginals()
-        ends, back = np.nonzero(probabilities)
+        ends, back = np.divmod(np.flatnonzero(probabilities > 1e-13), self.scores.shape[1])
         starts = self.nodes[ends - 1 - back]
         return Posterior(int(self.nodes[-1]), starts, self.nodes[ends], probabilities[ends, back])
+
+    def boundary_probabilities(self) -> Floats:
+        """Shape (utterances,): as from `posterior`, but without the cost of every segment's."""
+        forward, backward = self._sweep(), self._sweep(backward=True)
+        probabilities = np.zeros(self.nodes[-1])
+        at_nodes = np.exp(forward + backward - self.openings - backward[0, 0]).sum(0)
+        probabilities[self.nodes[1:-1]] = at_nodes[1:-1].clip(0, 1)
+        return probabilities
 
     def marginals(self) -> tuple[Floats, float]:
         """Each segment's probability, shaped like `scores`, and the log of the total weight."""

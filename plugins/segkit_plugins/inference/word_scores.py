@@ -32,30 +32,32 @@ def local_types(terms: segkit.Terms, window: int) -> float:
 
 
 def add_marginals(
-    lattice: Lattice, terms: segkit.Terms, concentration: float, types: float, weight: float
+    lattice: Lattice, terms: segkit.Terms, prior: Floats, mass: float, weight: float
 ) -> None:
-    """Add `weight` times the log marginal of each segment's terms to the lattice."""
+    """Add `weight` times the log marginal of each segment's terms to the lattice.
+
+    Args:
+        lattice: Changed in place.
+        terms: The stream.
+        prior: Shape (vocabulary,): the Dirichlet's weight on each term.
+        mass: Its total weight.
+        weight: The power of the likelihood.
+    """
     if weight == 0 or len(terms.ids) == 0:
         return
     edges = terms.offsets[lattice.nodes]
-    totals = np.bincount(terms.ids)
-    # For each term, the blocks between nodes that hold it, and its running count up to each.
-    first_slot = np.cumsum(totals + 1) - (totals + 1)
-    slots = len(terms.ids) + len(totals)
+    # Each term has one slot more than it has tokens, in every array of that size.
+    slots = np.bincount(terms.ids, minlength=len(prior)) + 1
+    first_slot = np.cumsum(slots) - slots
+    seen = np.arange(slots.sum()) - np.repeat(first_slot, slots)
+    rising = np.append(0.0, np.cumsum(weight * np.log(np.repeat(prior, slots) + seen)))
+    blocks = np.full(len(seen), -len(edges) - lattice.scores.shape[1])
+    counters = np.zeros((2, len(prior)), np.int64)
+    work = np.zeros((2, len(edges)))
     _add_repeats(
-        lattice.scores,
-        terms.ids,
-        edges,
-        weight * log_rising(concentration, int(totals.max())),
-        first_slot,
-        np.full(slots, -len(edges) - lattice.scores.shape[1]),
-        np.zeros(slots, np.int64),
-        np.zeros(len(totals), np.int64),
-        np.zeros((2, len(edges))),
+        lattice.scores, terms.ids, edges, rising, first_slot, blocks, 0 * seen, counters, work
     )
-    lattice.add_by_length(
-        terms.offsets, -weight * log_rising(types * concentration, len(terms.ids))
-    )
+    lattice.add_by_length(terms.offsets, -weight * log_rising(mass, len(terms.ids)))
 
 
 @kernel
@@ -64,39 +66,41 @@ def _add_repeats(
     ids: Ints,
     edges: Ints,
     rising: Floats,
-    slot_of: Ints,
+    first_slot: Ints,
     blocks: Ints,
     running: Ints,
-    in_block: Ints,
+    counters: Ints,
     work: Floats,
 ) -> None:
-    # A block's gain for a term changes with the segment's start only at earlier blocks that
-    # hold the term. So record those changes and sum them, rather than visit every token.
-    band = scores.shape[1]
+    # A block is the tokens between two nodes. Its gain for a term changes with the segment's
+    # start only at earlier blocks that hold the term (`blocks`, with `running` counts). So record
+    # those changes and sum them, rather than visit every token for every start.
+    band, in_block, blocks_with = scores.shape[1], counters[0], counters[1]
+    changes, totals = work[0], work[1]
     for block in range(len(edges) - 1):
         for token in range(edges[block], edges[block + 1]):
             in_block[ids[token]] += 1
         for token in range(edges[block], edges[block + 1]):
             term = ids[token]
-            added = in_block[term]
+            added, base = in_block[term], first_slot[term]
             if added == 0:
                 continue
             in_block[term] = 0
-            newest = slot = slot_of[term]
-            gain = rising[added]
-            work[0, block] += gain
+            newest = slot = base + blocks_with[term]
+            gain = rising[base + added] - rising[base]
+            changes[block] += gain
             while blocks[slot] > block - band:
-                seen = running[newest] - running[slot - 1]
+                seen = base + running[newest] - running[slot - 1]
                 wider_gain = rising[seen + added] - rising[seen]
-                work[0, blocks[slot]] += wider_gain - gain
+                changes[blocks[slot]] += wider_gain - gain
                 gain = wider_gain
                 slot -= 1
-            slot_of[term] = newest + 1
+            blocks_with[term] += 1
             blocks[newest + 1] = block
             running[newest + 1] = running[newest] + added
         gain = 0.0
         for b in range(block + 1 if block < band else band):
-            gain += work[0, block - b]
-            work[0, block - b] = 0.0
-            work[1, block - b] += gain
-            scores[block + 1, b] += work[1, block - b]
+            gain += changes[block - b]
+            changes[block - b] = 0.0
+            totals[block - b] += gain
+            scores[block + 1, b] += totals[block - b]

@@ -25,17 +25,27 @@ class Cohesion(segkit.Segmenter):
     """
 
     honours = frozenset({"topics", "min_length", "max_length", "priors", "features"})
-    default_priors = ("fixedpi",)
+    default_priors = ("gamma",)
+    default_features = (
+        "cue-phrases:window=0w,likelihood=ranks",
+        "silence:window=5s",
+        "speaker-activity:window=400w",
+        "lexical-cohesion",
+    )
 
     concentration: float = segkit.parameter(
         0.2, "The Dirichlet's weight on each word type.", above=0
     )
-    word_weight: float = segkit.parameter(1.0, "The power of the words' likelihood.", least=0)
-    speaker_weight: float = segkit.parameter(
-        0.03, "The power of the speakers' likelihood.", least=0
+    word_weight: float = segkit.parameter(
+        0.1, "The power of the words' likelihood; below 1, since words come in bursts.", least=0
     )
-    vocabulary: Literal["all", "content"] = segkit.parameter(
-        "all", "Every word's stem, or only content words'."
+    speaker_weight: float = segkit.parameter(
+        0.015, "The power of the speakers' likelihood.", least=0
+    )
+    background: float | None = segkit.parameter(
+        None,
+        "More Dirichlet weight, spread as the transcript's words are: 30, or 0 with a count.",
+        least=0,
     )
     decode: Literal["best", "least-error"] = segkit.parameter(
         "best", "The likeliest segmentation, or the one of least expected error."
@@ -57,10 +67,10 @@ class Cohesion(segkit.Segmenter):
                 odds += item.expected_log_odds(item.first_guess(guessed))
 
         def solver(lattice: Lattice) -> tuple[Ints, Posterior]:
-            self._add_words(lattice, document)
+            self._add_words(lattice, document, options)
             lattice = lattice.with_boundary_scores(odds)
             for _ in range(self.rounds if evidence else 0):
-                probabilities = lattice.posterior().boundary_probabilities()
+                probabilities = lattice.boundary_probabilities()
                 refined: Floats = np.sum([e.expected_log_odds(probabilities) for e in evidence], 0)
                 lattice = lattice.with_boundary_scores(refined)
             return lattice.best(), lattice.posterior()
@@ -74,10 +84,19 @@ class Cohesion(segkit.Segmenter):
             boundaries = least_error(posterior, document, options, span=self.span)
         return with_confidence(boundaries, posterior, document)
 
-    def _add_words(self, lattice: Lattice, document: segkit.Document) -> None:
-        words = document.stems if self.vocabulary == "all" else document.content
-        streams = [(words, self.word_weight)]
+    def _add_words(
+        self, lattice: Lattice, document: segkit.Document, options: segkit.Options
+    ) -> None:
+        # Without a background, each segment pays to learn the common words anew. That ranks
+        # boundaries well, but leaves a short meeting with too few of them.
+        background = (0 if options.topics else 30) if self.background is None else self.background
+        # Fillers and stop words stay: the way people talk changes with the topic too.
+        streams = [(document.stems, self.word_weight, background)]
         if "speakers" in document.provides:
-            streams.append((speaker_stream(document), self.speaker_weight))
-        for terms, weight in streams:
-            add_marginals(lattice, terms, self.concentration, local_types(terms, self.span), weight)
+            streams.append((speaker_stream(document), self.speaker_weight, 0.0))
+        for terms, weight, extra in streams:
+            shares = np.bincount(terms.ids, minlength=len(terms.vocabulary)) / max(
+                1, len(terms.ids)
+            )
+            mass = self.concentration * local_types(terms, self.span) + extra
+            add_marginals(lattice, terms, self.concentration + extra * shares, mass, weight)

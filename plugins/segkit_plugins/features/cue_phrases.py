@@ -1,0 +1,35 @@
+"""Cue phrases (Galley et al. 2003)."""
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Floats
+from segkit_plugins.features.windows import around, length_parameter, needs_of
+
+
+@attrs.frozen
+class CuePhrases(segkit.Feature):
+    """How many utterances in the window open with one of the language's cue phrases.
+
+    The English list was chosen on Galley's 25 ICSI meetings, which flatters scores on them.
+    """
+
+    default_likelihood = "poisson"
+
+    window: segkit.Length = length_parameter("5s", "On each side; 0w for the utterance alone.")
+    phrases: tuple[str, ...] = segkit.parameter((), "Replaces the language's phrases.")
+
+    @property
+    def needs(self) -> frozenset[str]:
+        return needs_of(self.window)
+
+    def values(self, document: segkit.Document) -> Floats:
+        language = document.language
+        cues = {tuple(language.tokenize(text)) for text in self.phrases or language.cue_phrases}
+        opens = np.zeros(len(document), np.bool_)
+        for length in {len(cue) for cue in cues} - {0}:
+            opens |= np.array([tuple(tokens[:length]) in cues for tokens in document.tokens])
+        totals = np.append(0.0, np.cumsum(opens))
+        first, last = around(document, self.window)
+        return np.asarray(totals[last] - totals[first])

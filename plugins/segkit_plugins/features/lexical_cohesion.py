@@ -1,0 +1,64 @@
+"""LCSeg's cohesion score (Galley et al. 2003), which the `lcseg` segmenter shares."""
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Floats, Ints
+from segkit_plugins.features.windows import (
+    each_side,
+    length_parameter,
+    moving_average,
+    needs_of,
+    typical_where_unknown,
+)
+
+
+def chains(document: segkit.Document, hiatus: segkit.Length) -> tuple[Ints, Ints, Floats]:
+    """Each lexical chain's first utterance, last utterance and score.
+
+    A chain is two or more uses of a content stem, cut where `hiatus` passes without one.
+    """
+    terms, positions = document.content, document.positions(hiatus.unit)
+    order = np.argsort(terms.ids, kind="stable")
+    where = terms.utterance_of_token[order]
+    lacking = positions[where[1:]] - positions[where[:-1] + 1]
+    cuts = np.flatnonzero((np.diff(terms.ids[order]) != 0) | (lacking >= hiatus.amount)) + 1
+    opens, closes = np.append(0, cuts), np.append(cuts, len(order))
+    repeated = closes - opens > 1
+    first, last = where[opens[repeated]], where[closes[repeated] - 1]
+    return first, last, (closes - opens)[repeated] * np.log(len(document) / (last - first + 1))
+
+
+@attrs.frozen
+class LexicalCohesion(segkit.Feature):
+    """The cosine between the scores of the chains that overlap the windows before and after.
+
+    The paper's 11 and 2 speaker turns are `hiatus=11u,window=2u`. The defaults are in words, so
+    that they suit captions and long turns alike.
+    """
+
+    direction = "falls"
+    default_likelihood = "ranks"
+
+    hiatus: segkit.Length = length_parameter(
+        "500w", "A chain breaks after this long without its term."
+    )
+    window: segkit.Length = length_parameter("100w", "On each side.")
+    smoothing: segkit.Length = length_parameter("20w", "The moving average's reach on each side.")
+
+    @property
+    def needs(self) -> frozenset[str]:
+        return needs_of(self.hiatus, self.window, self.smoothing)
+
+    def values(self, document: segkit.Document) -> Floats:
+        first, last, scores = chains(document, self.hiatus)
+        size = len(document)
+        # Entry u: the squared scores of the chains that begin, or end, before utterance u.
+        begun, ended = (np.cumsum(np.bincount(at + 1, scores**2, size + 1)) for at in (first, last))
+        since, until = each_side(document, self.window)
+        both = begun[:-1] - ended[:-1]
+        norms = np.sqrt(((begun[:-1] - ended[since]) * (begun[until] - ended[:-1])).clip(0))
+        cosines = np.where(both > 1e-6, both / norms.clip(1e-9), 0.0)
+        cosines[0] = np.nan
+        return moving_average(typical_where_unknown(cosines), document, self.smoothing).round(9)

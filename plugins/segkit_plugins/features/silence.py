@@ -1,0 +1,32 @@
+"""Silence (Galley et al. 2003)."""
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Floats
+from segkit_plugins.features.windows import seconds_parameter, share_of_time, typical_where_unknown
+
+
+def speech_intervals(timeline: segkit.Timeline) -> tuple[Floats, Floats]:
+    """Starts and ends, stretched over any gap beside an estimated time: that is not silence."""
+    following = timeline.edges[1:]
+    unknown_gap = ~timeline.end_measured | np.append(~timeline.start_measured[1:], False)
+    return timeline.starts, np.where(
+        unknown_gap, np.maximum(timeline.ends, following), timeline.ends
+    )
+
+
+@attrs.frozen
+class Silence(segkit.Feature):
+    """The share of the window before an utterance in which nobody speaks."""
+
+    needs = frozenset({"ends"})
+    default_likelihood = "ranks"
+
+    window: segkit.Length = seconds_parameter("30s", "Before the utterance.")
+
+    def values(self, document: segkit.Document) -> Floats:
+        starts, ends = speech_intervals(document.timeline)
+        since = np.maximum(starts[0], starts - self.window.amount)
+        return typical_where_unknown(1 - share_of_time(starts, ends, 1, since, starts))

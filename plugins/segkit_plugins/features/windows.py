@@ -1,0 +1,87 @@
+"""Windows around the start of each utterance. They stop at the recording's edges."""
+
+from typing import Any
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Floats, Ints
+
+
+def length_parameter(default: str, help: str) -> Any:
+    """A field that holds a `segkit.Length`, and accepts text such as `30s`."""
+    return attrs.field(
+        default=segkit.Length.parse(default), converter=segkit.Length.parse, metadata={"help": help}
+    )
+
+
+def seconds_parameter(default: str, help: str) -> Any:
+    """Like `length_parameter`, for a window that has to be a time."""
+
+    def check(_: object, field: "attrs.Attribute[Any]", value: segkit.Length) -> None:
+        if value.unit != "seconds" or value.amount == 0:
+            raise ValueError(f"{field.name} must be a time above 0, such as {default}")
+
+    return attrs.field(
+        default=segkit.Length.parse(default),
+        converter=segkit.Length.parse,
+        validator=check,
+        metadata={"help": help},
+    )
+
+
+def needs_of(*lengths: segkit.Length) -> frozenset[str]:
+    """What a document must provide for windows of these lengths."""
+    return frozenset("times" for length in lengths if length.unit == "seconds")
+
+
+def around(document: segkit.Document, reach: segkit.Length) -> tuple[Ints, Ints]:
+    """For each utterance, the range of those that start within `reach` of its start."""
+    starts = document.positions(reach.unit)[:-1]
+    if reach.amount == 0:
+        return np.arange(len(starts)), np.arange(len(starts)) + 1
+    return np.searchsorted(starts, starts - reach.amount), np.searchsorted(
+        starts, starts + reach.amount, "right"
+    )
+
+
+def each_side(document: segkit.Document, reach: segkit.Length) -> tuple[Ints, Ints]:
+    """Utterances `first[u]:u` touch the window before u, and `u:last[u]` the one after.
+
+    Each side holds at least one utterance, except before the first.
+    """
+    starts, index = document.positions(reach.unit)[:-1], np.arange(len(document))
+    first = np.searchsorted(starts, starts - reach.amount, "right") - 1
+    last = np.searchsorted(starts, starts + reach.amount)
+    return np.minimum(first, index - 1).clip(0), np.maximum(last, index + 1)
+
+
+def moving_average(values: Floats, document: segkit.Document, reach: segkit.Length) -> Floats:
+    """The mean of the values within `reach` of each utterance."""
+    first, last = around(document, reach)
+    totals = np.append(0.0, np.cumsum(values))
+    return np.asarray((totals[last] - totals[first]) / (last - first))
+
+
+def share_of_time(
+    starts: Floats, ends: Floats, at_least: int, since: Floats, until: Floats
+) -> Floats:
+    """The share of each window that `at_least` of the intervals cover; NaN for an empty window."""
+    times = np.concatenate((starts, ends, since[:1]))
+    order = np.argsort(times, kind="stable")
+    changes = np.concatenate((np.ones(len(starts)), -np.ones(len(ends)), [0]))
+    covering = np.cumsum(changes[order])[:-1] >= at_least
+    covered = np.append(0.0, np.cumsum(np.diff(times[order]) * covering))
+    inside = np.interp(until, times[order], covered) - np.interp(since, times[order], covered)
+    shares = inside / np.where(until > since, until - since, np.nan)
+    # Rounding must not turn unbroken speech into a feature that varies.
+    return np.asarray(shares.round(6).clip(0, 1))
+
+
+def typical_where_unknown(values: Floats) -> Floats:
+    """The median in place of NaN, so that an empty window is evidence of nothing."""
+    unknown = np.isnan(values)
+    if not unknown.any():
+        return values
+    return np.where(unknown, 0.0 if unknown.all() else np.median(values[~unknown]), values)
