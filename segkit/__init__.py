@@ -22,6 +22,7 @@ from segkit.interfaces import (
 from segkit.jsonl import to_jsonl
 from segkit.length import Length, Unit
 from segkit.options import Options
+from segkit.progress import progress
 from segkit.reading import iter_corpus, read, read_corpus
 from segkit.registry import blame, name_of
 from segkit.result import Result, Topic
@@ -103,6 +104,7 @@ __all__ = [
     "name_of",
     "parameter",
     "printable",
+    "progress",
     "read",
     "read_corpus",
     "score",

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
 from segkit.api import only_pipeline, transcripts_of, write
+from segkit.document import Document
 from segkit.errors import OptionError
 from segkit.interfaces import Writer
 from segkit.output import check_target, write_atomically
 from segkit.registry import name_of
 from segkit.settings import Settings
 from segkit.specs import build
+from segkit.transcript import Transcript
 
 
 def segment_inputs(
@@ -32,14 +34,20 @@ def segment_inputs(
         raise OptionError(
             f"{name_of(writer)} holds one transcript a file: name a folder with --output"
         )
-    for transcript in chain(first, transcripts):
+    work: Iterable[tuple[Transcript, Document]] = (
+        (t, pipeline.document(t)) for t in chain(first, transcripts)
+    )
+    if pipeline.segmenter.pooled:
+        work = list(work)
+        pipeline = pipeline.pooled_over([document for _, document in work])
+    for transcript, document in work:
         target = output
         if output is not None and (several or output.is_dir()):
             base = os.path.commonpath([Path(name).absolute().parent for name in inputs])
             target = output / (os.path.relpath(transcript.source, base) + writer.suffix)
         if target is not None:
             check_target(target, force=settings.force, inputs=inputs)
-        result = pipeline.run(transcript)
+        result = pipeline.run(transcript, document)
         for note in result.notes:
             say(f"note: {transcript.name}: {note}")
         if target is None:

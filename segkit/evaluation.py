@@ -70,14 +70,18 @@ def evaluate(transcripts: Iterable[Transcript], settings: Settings) -> Evaluatio
     metrics = build_metrics(settings.metrics)
     count_given = settings.topics == "reference"
     notes: list[str] = []
+    pool: dict[int, Document] = {}
+    if any(pipeline.segmenter.pooled for pipeline in pipelines):
+        # Meetings without the reference are not scored, but a pooled segmenter learns from them.
+        transcripts = list(transcripts)
+        pool = {id(transcript): pipelines[0].document(transcript) for transcript in transcripts}
     cases: Iterable[Case] = (
-        Case(
-            transcript.id,
-            pipelines[0].document(transcript),
-            transcript.references[settings.reference],
-        )
-        for transcript in with_reference(transcripts, settings.reference, notes)
+        Case(t.id, pool.get(id(t)) or pipelines[0].document(t), t.references[settings.reference])
+        for t in with_reference(transcripts, settings.reference, notes)
     )
+    if pool:
+        cases = list(cases)
+        pipelines = [pipeline.pooled_over(list(pool.values())) for pipeline in pipelines]
     if settings.joined:
         cases = [Case.joined(list(cases))]
 

@@ -57,6 +57,15 @@ class Segmenter(Component, ABC):
     def segment(self, document: Document, options: Options) -> Segmentation:
         """Segment one document. Titles are added afterwards."""
 
+    @property
+    def pooled(self) -> bool:
+        """Whether it learns from all documents of a call at once, through `pool`."""
+        return False
+
+    def pool(self, documents: Sequence[Document], options: Options) -> Segmenter:
+        """A segmenter for any of these documents, or several joined, that has seen them all."""
+        return self
+
 
 @attrs.frozen
 class Size:

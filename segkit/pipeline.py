@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
@@ -30,6 +31,7 @@ class Pipeline:
     Attributes:
         options: Its features are the ones that the user asked for.
         default_features: The segmenter's own, used where a document can supply them.
+        pool: What a pooled segmenter made of the call's documents; it segments in its place.
     """
 
     segmenter: Segmenter
@@ -37,6 +39,7 @@ class Pipeline:
     default_features: tuple[Feature, ...]
     language: Language
     titler: Titler | None
+    pool: Segmenter | None = None
 
     @classmethod
     def of(cls, settings: Settings, spec: Spec) -> Pipeline:
@@ -69,9 +72,17 @@ class Pipeline:
             titler=None if settings.titler == "none" else build(Titler, settings.titler),
         )
 
-    def run(self, transcript: Transcript) -> Result:
-        """Segment and title one transcript."""
-        document = self.document(transcript)
+    def pooled_over(self, documents: Sequence[Document]) -> Pipeline:
+        """The pipeline for these documents. Only a pooled segmenter looks at them."""
+        if not self.segmenter.pooled:
+            return self
+        options, _ = self._options_for(Document.joined(documents), None)
+        with blame(self.segmenter):
+            return attrs.evolve(self, pool=self.segmenter.pool(documents, options))
+
+    def run(self, transcript: Transcript, document: Document | None = None) -> Result:
+        """Segment and title one transcript; after pooling, pass the document that was pooled."""
+        document = document or self.document(transcript)
         segmentation = self.segment(document)
         if self.titler is not None:
             with blame(self.titler):
@@ -92,7 +103,7 @@ class Pipeline:
         """Segment without titles; `topics` overrides the options' count."""
         options, notes = self._options_for(document, topics or self.options.topics)
         with blame(self.segmenter):
-            segmentation = self.segmenter.segment(document, options)
+            segmentation = (self.pool or self.segmenter).segment(document, options)
             _check(segmentation, document, options)
         notes += _overlong_utterances(document, options)
         return attrs.evolve(segmentation, notes=(*notes, *segmentation.notes))

@@ -6,6 +6,7 @@ import numpy as np
 import segkit
 from segkit import Floats, Ints
 from segkit_plugins.features.windows import (
+    cut_short,
     each_side,
     length_parameter,
     moving_average,
@@ -60,5 +61,5 @@ class LexicalCohesion(segkit.Feature):
         both = begun[:-1] - ended[:-1]
         norms = np.sqrt(((begun[:-1] - ended[since]) * (begun[until] - ended[:-1])).clip(0))
         cosines = np.where(both > 1e-6, both / norms.clip(1e-9), 0.0)
-        cosines[0] = np.nan
+        cosines[cut_short(document, self.window)] = np.nan
         return moving_average(typical_where_unknown(cosines), document, self.smoothing).round(9)

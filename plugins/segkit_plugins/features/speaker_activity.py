@@ -8,6 +8,7 @@ import numpy as np
 import segkit
 from segkit import Floats, Ints
 from segkit_plugins.features.windows import (
+    cut_short,
     each_side,
     length_parameter,
     needs_of,
@@ -35,6 +36,7 @@ class SpeakerActivity(segkit.Feature):
         _divergences(
             speakers, document.words.offsets, *each_side(document, self.window), work, values
         )
+        values[cut_short(document, self.window)] = np.nan
         return typical_where_unknown(values.round(9))
 
 

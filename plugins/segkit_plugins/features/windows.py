@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 import segkit
-from segkit import Floats, Ints
+from segkit import Bools, Floats, Ints
 
 
 def length_parameter(default: str, help: str) -> Any:
@@ -55,6 +55,13 @@ def each_side(document: segkit.Document, reach: segkit.Length) -> tuple[Ints, In
     first = np.searchsorted(starts, starts - reach.amount, "right") - 1
     last = np.searchsorted(starts, starts + reach.amount)
     return np.minimum(first, index - 1).clip(0), np.maximum(last, index + 1)
+
+
+def cut_short(document: segkit.Document, reach: segkit.Length) -> Bools:
+    """Where an edge leaves under a quarter of a window: so small a sample differs by chance."""
+    positions = document.positions(reach.unit)
+    room = np.minimum(positions - positions[0], positions[-1] - positions)[:-1]
+    return np.asarray((room < reach.amount / 4) | (room == 0))
 
 
 def moving_average(values: Floats, document: segkit.Document, reach: segkit.Length) -> Floats:

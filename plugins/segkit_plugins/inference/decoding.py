@@ -10,6 +10,7 @@ import numpy as np
 import segkit
 from segkit import Floats, Ints
 from segkit_plugins.inference.compiled import kernel
+from segkit_plugins.inference.constraints import feasible_counts
 from segkit_plugins.inference.engine import DEFAULT_SPAN, candidates, solve
 from segkit_plugins.inference.lattice import Lattice
 from segkit_plugins.inference.posterior import Posterior
@@ -18,66 +19,91 @@ from segkit_plugins.inference.posterior import Posterior
 NEAR_WORDS = 75
 
 
-def _neighbourhoods(document: segkit.Document, near: int) -> tuple[Ints, Ints]:
+def _neighbourhoods(document: segkit.Document) -> tuple[Ints, Ints]:
     """For each utterance, the first and last boundary that count as near it."""
     offsets = document.words.offsets[:-1]
     # In a short text "near" must not reach across whole topics.
-    near = min(near, document.size.words // 20)
+    near = min(NEAR_WORDS, document.size.words // 20)
     return np.searchsorted(offsets, offsets - near), np.searchsorted(
         offsets, offsets + near, "right"
     ) - 1
 
 
-def nearby_probabilities(
-    posterior: Posterior, document: segkit.Document, near: int = NEAR_WORDS
-) -> Floats:
-    """Shape (utterances,): the chance of a boundary within `near` words of each utterance."""
-    first, last = _neighbourhoods(document, near)
+def nearby_probabilities(posterior: Posterior, document: segkit.Document) -> Floats:
+    """Shape (utterances,): the chance of a boundary near each utterance."""
+    first, last = _neighbourhoods(document)
     return 1 - posterior.together((first - 1).clip(0), last)
+
+
+@attrs.frozen
+class Loss:
+    """Pk, plus a share of what WindowDiff adds to it, less a linear stand-in for F1.
+
+    Attributes:
+        windowdiff: That share. It counts windows with two boundaries, not those with more.
+        f1: The weight of F1, in which a boundary earns its chance of being near a true one, less
+            `threshold`. A boundary near the last one earns nothing.
+    """
+
+    windowdiff: float = 1.0
+    f1: float = 1.0
+    threshold: float = 0.3
 
 
 def least_error(
     posterior: Posterior,
     document: segkit.Document,
     options: segkit.Options,
-    *,
-    f1_weight: float = 1.0,
-    threshold: float = 0.3,
-    near: int = NEAR_WORDS,
+    loss: Loss = Loss(),
     span: int = DEFAULT_SPAN,
 ) -> Ints:
-    """The boundaries of least expected error that obey the options' count and lengths.
-
-    The error is Pk less `f1_weight` times a linear stand-in for F1, in which a boundary earns its
-    chance of being near a true one, less `threshold`. A boundary near the last one earns nothing.
-    """
+    """The boundaries of least expected loss that obey the options' count and lengths."""
     size, segments = len(document), options.topics or posterior.expected_segments
+    probabilities = posterior.boundary_probabilities()
     window = max(1, round(size / segments / 2))
     pairs = np.arange(max(0, size - window))
-    # What Pk gains when the hypothesis keeps each pair of utterances together.
-    kept = (2 * posterior.together(pairs, pairs + window) - 1) / max(1, len(pairs))
-    gained = (
-        np.pad(np.cumsum(kept), (1, size - len(pairs)), "edge")
-        if len(pairs)
-        else np.zeros(size + 1)
-    )
-    gained[0] = 0
+    broken = 1 - posterior.together(pairs, pairs + window)
+    expected = np.cumsum(probabilities)
+    several = np.clip(expected[pairs + window] - expected[pairs] - broken, 0, broken)
+    # Running sums of the gain where a window holds no boundary, and where it holds two, not one.
+    gains = np.zeros((2, size + 1))
+    gains[:, 1 : len(pairs) + 1] = 1 - 2 * broken, loss.windowdiff * (2 * several - broken)
+    gains = np.cumsum(gains, axis=1) / max(1, len(pairs))
 
-    probabilities = posterior.boundary_probabilities()
     # The exact place breaks the tie between neighbours that are all near the same boundary.
-    hit = 0.8 * nearby_probabilities(posterior, document, near) + 0.2 * probabilities
-    scale = f1_weight / max(1.0, segments - 1)
-    first, _ = _neighbourhoods(document, near)
+    hit = 0.8 * nearby_probabilities(posterior, document) + 0.2 * probabilities
+    scale = loss.f1 / max(1.0, segments - 1)
+    first, _ = _neighbourhoods(document)
+    earned, shared = np.append(scale * hit, 0.0), np.append(first[(first - 1).clip(0)], size)
 
     def solver(lattice: Lattice) -> Ints:
-        earned = np.append(scale * hit, 0.0)
-        shared = np.append(first[(first - 1).clip(0)], size)
-        _add_gains(lattice.scores, lattice.nodes, gained, window, earned, shared, scale * threshold)
+        _add_gains(
+            lattice.scores, lattice.nodes, gains, window, earned, shared, scale * loss.threshold
+        )
         return lattice.best()
 
-    likely = candidates(document, probabilities, 20)
-    likely = likely[probabilities[likely] > 0]
-    return solve(document, _within_support(options), solver, likely, span)
+    return solve(document, _within_support(options), solver, _likely(document, probabilities), span)
+
+
+def most_probable(chances: Floats, document: segkit.Document, options: segkit.Options) -> Ints:
+    """The likeliest boundaries within the limits: the given number, or else the expected one."""
+    count = options.topics or round(float(chances.sum())) + 1
+    if options.min_length is None and options.max_length is None:
+        return np.sort(np.argsort(-chances[1:], kind="stable")[: count - 1]) + 1
+    if not options.topics and (feasible := feasible_counts(document, options)):
+        count = min(max(count, feasible[0]), feasible[-1])
+    limits = attrs.evolve(_within_support(options), topics=count)
+    return solve(
+        document,
+        limits,
+        lambda lattice: lattice.with_boundary_scores(chances).best(),
+        _likely(document, chances),
+    )
+
+
+def _likely(document: segkit.Document, chances: Floats) -> Ints:
+    places = candidates(document, chances, 20)
+    return np.asarray(places[chances[places] > 0])
 
 
 def _within_support(options: segkit.Options) -> segkit.Options:
@@ -102,7 +128,7 @@ def _support(prior: segkit.BoundaryPrior) -> segkit.BoundaryPrior:
 def _add_gains(
     scores: Floats,
     nodes: Ints,
-    gained: Floats,
+    gains: Floats,
     window: int,
     earned: Floats,
     shared: Ints,
@@ -114,7 +140,9 @@ def _add_gains(
             start = nodes[node - 1 - b]
             gain = -cost
             if end - start > window:
-                gain += gained[end - window] - gained[start]
+                gain += gains[0, end - window] - gains[0, start]
+            elif end < nodes[-1]:
+                gain += gains[1, start] - gains[1, end - window if end > window else 0]
             if start == 0 or start < shared[end]:
                 gain += earned[end]
             scores[node, b] += gain

@@ -8,7 +8,10 @@ import attrs
 import numpy as np
 
 import segkit
-from segkit import Floats
+from segkit import Bools, Floats, Ints
+
+# A likelihood's drawn parameters at boundaries, and elsewhere.
+Parameters = tuple[tuple[float, ...], tuple[float, ...]]
 
 
 def feature_values(feature: segkit.Feature, document: segkit.Document) -> Floats:
@@ -36,12 +39,15 @@ class Evidence:
     Attributes:
         values: Shape (utterances - 1,), as prepared; the first utterance is in neither class.
         sign: 1 if values rise at boundaries, -1 if they fall, 0 if either may happen.
+        levels: The distinct values, ascending; `levels[level_of]` is `values`.
     """
 
     name: str
     likelihood: segkit.FeatureLikelihood
     values: Floats
     sign: int
+    levels: Floats
+    level_of: Ints
 
     @classmethod
     def of(cls, features: Sequence[segkit.Feature], document: segkit.Document) -> list[Evidence]:
@@ -59,7 +65,9 @@ class Evidence:
                     raise segkit.OptionError(f"feature {name!r}: {error}") from None
                 _checked(prepared, len(values), "prepare").setflags(write=False)
             sign = {"rises": 1, "falls": -1, None: 0}[feature.direction]
-            found.append(cls(name, likelihood, prepared, sign))
+            found.append(
+                cls(name, likelihood, prepared, sign, *np.unique(prepared, return_inverse=True))
+            )
         return found
 
     def first_guess(self, boundaries: float) -> Floats:
@@ -71,16 +79,47 @@ class Evidence:
 
     def expected_log_odds(self, probabilities: Floats) -> Floats:
         """Shape (utterances,): log odds under the classes that the probabilities imply."""
-        weights = probabilities[1:]
+        weights, predictive = probabilities[1:], self.likelihood.log_predictive
         with segkit.blame(self.likelihood):
-            at = self.likelihood.log_predictive(self.values, self.values, weights)
-            away = self.likelihood.log_predictive(self.values, self.values, 1 - weights)
-            odds = _checked(at - away, len(weights), "log_predictive")
+            at, away = (predictive(self.levels, self.values, w) for w in (weights, 1 - weights))
+            odds = _checked(at - away, len(self.levels), "log_predictive")
         if self.sign:
             # A wide boundary class would otherwise claim the outliers of the wrong side too.
-            order = np.argsort(self.sign * self.values, kind="stable")
-            ordered = odds[order]
-            lowest = int(np.argmin(ordered[: len(ordered) // 2 + 1]))
-            ordered[:lowest] = ordered[lowest]
-            odds[order] = np.maximum.accumulate(ordered)
-        return np.append(0.0, odds)
+            rising = odds[:: self.sign]
+            lowest = int(np.argmin(rising[: (len(rising) + 1) // 2]))
+            rising[:lowest] = rising[lowest]
+            rising[:] = np.maximum.accumulate(rising)
+        return np.append(0.0, odds[self.level_of])
+
+    def first_parameters(self, boundaries: int, rng: np.random.Generator) -> Parameters:
+        """A chain's start, which already points in the feature's direction."""
+        guess = rng.random(len(self.values)) < self.first_guess(boundaries)[1:]
+        drawn = self._drawn(guess, rng)
+        return drawn if self._points_right(drawn) else drawn[::-1]
+
+    def redrawn(self, current: Parameters, opens: Bools, rng: np.random.Generator) -> Parameters:
+        """Parameters given the boundaries. A draw against the direction leaves `current`.
+
+        That is a Metropolis step under the prior restricted to the right direction, so it is exact.
+        """
+        drawn = self._drawn(opens, rng)
+        return drawn if self._points_right(drawn) else current
+
+    def log_odds(self, parameters: Parameters) -> Floats:
+        """Shape (utterances - 1,)."""
+        with segkit.blame(self.likelihood):
+            at, away = (self.likelihood.log_density(self.levels, drawn) for drawn in parameters)
+            return _checked(at - away, len(self.levels), "log_density")[self.level_of]
+
+    def log_marginal(self, opens: Bools) -> float:
+        """The log probability of the values, given which of their utterances open a segment."""
+        with segkit.blame(self.likelihood):
+            return sum(self.likelihood.log_marginal(self.values[side]) for side in (opens, ~opens))
+
+    def _drawn(self, opens: Bools, rng: np.random.Generator) -> Parameters:
+        with segkit.blame(self.likelihood):
+            draw = self.likelihood.draw
+            return draw(self.values[opens], rng), draw(self.values[~opens], rng)
+
+    def _points_right(self, parameters: Parameters) -> bool:
+        return self.sign * (parameters[0][0] - parameters[1][0]) >= 0

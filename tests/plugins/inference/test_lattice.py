@@ -7,7 +7,7 @@ from scipy.special import logsumexp
 
 import segkit
 from segkit.testing import all_segmentations, synthetic_meeting
-from segkit_plugins.inference.decoding import least_error
+from segkit_plugins.inference.decoding import Loss, least_error
 from segkit_plugins.inference.lattice import Lattice
 from segkit_plugins.inference.posterior import Posterior
 from segkit_plugins.inference.word_scores import add_marginals
@@ -76,6 +76,6 @@ def test_least_error_minimises_expected_pk(seed):
 
     sampled = set(np.concatenate(samples))
     found = least_error(
-        Posterior.of_samples(samples, 10), document, segkit.Options(topics=2), f1_weight=0
+        Posterior.of_samples(samples, 10), document, segkit.Options(topics=2), Loss(0, 0)
     )
     assert risk(found) == pytest.approx(min(risk([boundary]) for boundary in sampled))

@@ -1,0 +1,184 @@
+"""Gibbs moves on the boundaries, given the topic assignments (equations 4 and 5)."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segkit import Bools, Floats, Ints
+from segkit_plugins.inference.compiled import kernel
+
+# A weight this far below the largest is lost to rounding.
+_NEGLIGIBLE = 37.0
+
+
+class Tables(NamedTuple):
+    """All that a segment's log weight depends on, but the topic counts.
+
+    Attributes:
+        topic_rising: Entry n is lgamma(n + alpha) - lgamma(alpha).
+        positions: Shape (units, utterances + 1).
+        lengths: Shape (units, longest + 1): a segment's log weight by its length in each unit.
+            The first unit is tokens, and holds the Dirichlet's normaliser.
+        earliest: Shape (utterances + 1,): the first start that each end allows.
+        latest: The last such start.
+        counts: Entry d is the log weight of d segments.
+    """
+
+    topic_rising: Floats
+    positions: Ints
+    lengths: Floats
+    earliest: Ints
+    latest: Ints
+    counts: Floats
+
+
+Counts = NDArray[np.int32]
+
+
+@kernel
+def split_weights(
+    lanes: tuple[int, ...],
+    tables: Tables,
+    running: Counts,
+    odds: Floats,
+    start: int,
+    end: int,
+    out: Floats,
+) -> float:
+    """Set `out[u]` to the log weight of `start:u` and `u:end`, and return that of `start:end`."""
+    rising, positions, lengths = tables.topic_rising, tables.positions, tables.lengths
+    earliest, latest = tables.earliest, tables.latest
+    first, last = np.uint64(start), np.uint64(end)
+    for u in range(np.uint64(start + 1), np.uint64(end + 1)):
+        left = right = 0.0
+        for t in range(len(lanes)):
+            left += rising[np.uint32(running[u, t] - running[first, t])]
+            right += rising[np.uint32(running[last, t] - running[u, t])]
+        for unit in range(len(positions)):
+            left += lengths[unit, np.uint64(positions[unit, u] - positions[unit, first])]
+            right += lengths[unit, np.uint64(positions[unit, last] - positions[unit, u])]
+        if not earliest[u] <= start <= latest[u]:
+            left = -math.inf
+        if u == last:
+            return left
+        out[u] = (
+            left + right + odds[u] if earliest[last] <= np.int64(u) <= latest[last] else -math.inf
+        )
+    return -math.inf
+
+
+@kernel
+def _next_open(opens: Bools, after: int) -> int:
+    after += 1
+    while not opens[after]:
+        after += 1
+    return after
+
+
+@kernel
+def _draw(weights: Floats, start: int, end: int, uniform: float) -> int:
+    """An index between `start` and `end`, both excluded, by its log weight, which is spoilt."""
+    largest, total = -math.inf, 0.0
+    for u in range(start + 1, end):
+        if weights[u] > largest:
+            largest = weights[u]
+    for u in range(start + 1, end):
+        if weights[u] > largest - _NEGLIGIBLE:
+            total += math.exp(weights[u] - largest)
+        weights[u] = total
+    chosen = start + 1
+    while weights[chosen] <= uniform * total:
+        chosen += 1
+    return chosen
+
+
+@kernel
+def flip(
+    lanes: tuple[int, ...],
+    tables: Tables,
+    running: Counts,
+    odds: Floats,
+    opens: Bools,
+    noise: Floats,
+    scratch: Floats,
+) -> None:
+    """Redraw whether each utterance opens a segment, in order. `noise` is uniform."""
+    size, counts = len(opens) - 1, tables.counts
+    segments = 0
+    for u in range(size):
+        segments += opens[u]
+    start, end, stale, whole = 0, _next_open(opens, 0), True, 0.0
+    for u in range(1, size):
+        if u == end:
+            # Take this boundary out; the draw below may put it back.
+            opens[u], end, stale = False, _next_open(opens, u), True
+            segments -= 1
+        if stale:
+            whole, stale = split_weights(lanes, tables, running, odds, start, end, scratch), False
+        against = whole + counts[segments] - scratch[u] - counts[segments + 1]
+        # Nearly always the odds are long and the noise is not tiny, which spares the exp.
+        if (against < 5.0 or noise[u] < 0.007) and noise[u] * (1.0 + math.exp(against)) < 1.0:
+            opens[u], start, stale = True, u, True
+            segments += 1
+
+
+@kernel
+def shift(
+    lanes: tuple[int, ...],
+    tables: Tables,
+    running: Counts,
+    odds: Floats,
+    opens: Bools,
+    noise: Floats,
+    scratch: Floats,
+) -> None:
+    """Redraw the place of every other boundary between its neighbours; `noise[0]` picks which."""
+    size = len(opens) - 1
+    start = draws = 0
+    if noise[0] < 0.5:
+        start = _next_open(opens, start)
+    while start < size:
+        old = _next_open(opens, start)
+        if old == size:
+            break
+        end, draws = _next_open(opens, old), draws + 1
+        split_weights(lanes, tables, running, odds, start, end, scratch)
+        opens[old] = False
+        opens[_draw(scratch, start, end, noise[draws])] = True
+        start = end
+
+
+@kernel
+def relocate(
+    lanes: tuple[int, ...],
+    tables: Tables,
+    running: Counts,
+    odds: Floats,
+    opens: Bools,
+    noise: Floats,
+    scratch: Floats,
+) -> None:
+    """Take out one boundary, picked by `noise[0]`, and redraw its place among all utterances."""
+    size, boundaries = len(opens) - 1, 0
+    for u in range(1, size):
+        boundaries += opens[u]
+    if boundaries == 0:
+        return
+    old = 0
+    for _ in range(1 + int(noise[0] * boundaries)):
+        old = _next_open(opens, old)
+    opens[old] = False
+    start = 0
+    while start < size:
+        end = _next_open(opens, start)
+        whole = split_weights(lanes, tables, running, odds, start, end, scratch)
+        if whole == -math.inf:
+            # The merged segment is forbidden, so only a boundary inside it will do.
+            opens[_draw(scratch, start, end, noise[1])] = True
+            return
+        for u in range(start + 1, end):
+            scratch[u] -= whole
+        scratch[end], start = -math.inf, end
+    opens[_draw(scratch, 0, size, noise[1])] = True

@@ -1,0 +1,105 @@
+"""The model on one document: read-only arrays that all chains share."""
+
+from __future__ import annotations
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Floats, Ints
+from segkit_plugins.inference.constraints import allowed_starts
+from segkit_plugins.inference.engine import candidates, solve
+from segkit_plugins.inference.evidence import Evidence
+from segkit_plugins.inference.prior_tables import PriorTables
+from segkit_plugins.inference.word_scores import log_rising
+from segkit_plugins.segmenters.bayes.boundary_moves import Counts, Tables
+from segkit_plugins.segmenters.bayes.token_sweep import Indexes
+
+_WORDS_PER_SEGMENT = 1400
+
+
+@attrs.frozen(eq=False)
+class Model:
+    """The words, priors and evidence, as the kernels need them."""
+
+    document: segkit.Document
+    options: segkit.Options
+    terms: segkit.Terms
+    topics: int
+    alpha: float
+    beta: float
+    evidence: list[Evidence]
+    priors: PriorTables
+    tables: Tables
+    words: Indexes
+    utterance_of: Indexes
+    word_rising: Floats
+
+    @classmethod
+    def of(
+        cls,
+        document: segkit.Document,
+        options: segkit.Options,
+        terms: segkit.Terms,
+        evidence: list[Evidence],
+        topics: int,
+        alpha: float,
+        beta: float,
+    ) -> Model:
+        """Tabulate everything that does not depend on a chain's state."""
+        priors, tokens = PriorTables.of(options.priors, document), len(terms.ids)
+        normaliser = -log_rising(topics * alpha, tokens)
+        positions, lengths = zip((terms.offsets, normaliser), *priors.lengths, strict=True)
+        longest = max(map(len, lengths))
+        tables = Tables(
+            log_rising(alpha, tokens),
+            np.array(positions),
+            np.array([np.pad(table, (0, longest - len(table))) for table in lengths]),
+            *allowed_starts(document, options),
+            priors.counts,
+        )
+        words, utterance_of = (
+            terms.ids.astype(np.uint32),
+            terms.utterance_of_token.astype(np.uint32),
+        )
+        return cls(
+            document,
+            options,
+            terms,
+            topics,
+            alpha,
+            beta,
+            evidence,
+            priors,
+            tables,
+            words,
+            utterance_of,
+            log_rising(beta, tokens),
+        )
+
+    @property
+    def word_mass(self) -> float:
+        """W times beta."""
+        return max(1, len(self.terms.vocabulary)) * self.beta
+
+    def log_weight(self, boundaries: Ints, running: Counts) -> float:
+        """The log joint's terms for the segments and the priors; -inf outside the limits."""
+        tables, edges = self.tables, np.concatenate(([0], boundaries, [len(self.document)]))
+        starts, ends = edges[:-1], edges[1:]
+        if (starts < tables.earliest[ends]).any() or (starts > tables.latest[ends]).any():
+            return -np.inf
+        lengths = np.take_along_axis(tables.lengths, np.diff(tables.positions[:, edges]), 1)
+        mixtures = tables.topic_rising[np.diff(running[edges], axis=0)]
+        return float(lengths.sum() + mixtures.sum() + tables.counts[len(starts)])
+
+    def random_boundaries(self, rng: np.random.Generator) -> Ints:
+        """A start for a chain: at random, but of a usual number and within every limit."""
+        document, size = self.document, len(self.document)
+        count = self.options.topics or int(
+            np.clip(document.size.words // _WORDS_PER_SEGMENT, 1, size)
+        )
+        boundaries = np.sort(rng.choice(size - 1, count - 1, replace=False)) + 1
+        if self.log_weight(boundaries, np.zeros((size + 1, 1), np.int32)) > -np.inf:
+            return boundaries
+        places = candidates(document, rng.random(size), 50)
+        return solve(document, self.options, lambda lattice: lattice.sample(rng, 1)[0], places)

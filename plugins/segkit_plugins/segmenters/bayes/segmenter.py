@@ -1,0 +1,156 @@
+"""The `bayes` segmenter: its parameters, and the step from samples to one segmentation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Ints
+from segkit_plugins.features.windows import moving_average
+from segkit_plugins.inference.decoding import least_error, most_probable, with_confidence
+from segkit_plugins.inference.evidence import Evidence
+from segkit_plugins.inference.posterior import Posterior
+from segkit_plugins.segmenters.bayes.boundary_moves import Counts
+from segkit_plugins.segmenters.bayes.model import Model
+from segkit_plugins.segmenters.bayes.run import Run, Schedule, sample
+
+Move = Literal["flip", "shift", "relocate"]
+
+
+@attrs.frozen
+class Bayes(segkit.Segmenter):
+    """Each segment mixes latent topics, and features differ at boundaries (Dowman et al. 2008).
+
+    Boundaries are averaged over Gibbs samples from several chains.
+    """
+
+    honours = frozenset({"topics", "min_length", "max_length", "priors", "features"})
+    default_priors = ("gamma:topic_words=700",)
+    default_features = (
+        "cue-phrases:window=0w",
+        "silence:window=5s",
+        "speaker-activity:window=400w",
+        "lexical-cohesion",
+    )
+
+    latent_topics: int = segkit.parameter(
+        10, "T: the topics that segments mix.", least=1, below=1000
+    )
+    alpha: float = segkit.parameter(0.3, "The Dirichlet's weight on each latent topic.", least=1e-6)
+    beta: float = segkit.parameter(0.3, "The Dirichlet's weight on each word type.", least=1e-6)
+    vocabulary: Literal["all", "content", "none"] = segkit.parameter(
+        "content", "Every word, content words' stems, or none: features alone."
+    )
+    directed: bool = segkit.parameter(True, "Hold each feature's classes to its direction.")
+    pooled: bool = segkit.parameter(False, "Sample all meetings of a call as one sequence.")
+    chains: int = segkit.parameter(8, "Independent chains.", least=1)
+    sweeps: int = segkit.parameter(400, "Sweeps in each chain.", least=1)
+    burn_in: float = segkit.parameter(
+        0.3, "The share of sweeps before samples are kept.", least=0, below=1
+    )
+    samples: int = segkit.parameter(50, "The most samples kept from each chain.", least=1)
+    refresh: int = segkit.parameter(
+        10, "Sweeps between draws of the features' parameters.", least=1
+    )
+    moves: tuple[Move, ...] = segkit.parameter(
+        ("flip", "shift"), "Boundary moves; a given count turns flip into relocate."
+    )
+    threads: int = segkit.parameter(
+        0, "Chains at once; 0 for one a core. The result is the same.", least=0
+    )
+    decode: Literal["least-error", "cut"] = segkit.parameter(
+        "least-error", "Least expected error, or the paper's likeliest boundaries."
+    )
+    smoothing: int = segkit.parameter(
+        0, "Before a cut, average over this many utterances on each side.", least=0
+    )
+
+    def __attrs_post_init__(self) -> None:
+        if self.smoothing and self.decode != "cut":
+            raise ValueError("smoothing needs decode=cut")
+
+    def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
+        run = self.sample(document, options)
+        return self.decoded(run, run.samples, run.running, document, options)
+
+    def pool(
+        self, documents: Sequence[segkit.Document], options: segkit.Options
+    ) -> segkit.Segmenter:
+        return PooledRun(self, documents, self.sample(segkit.Document.joined(documents), options))
+
+    def sample(self, document: segkit.Document, options: segkit.Options) -> Run:
+        """Draw from the posterior on one document, which may be several joined."""
+        return sample(self.model(document, options), self.schedule(options))
+
+    def model(self, document: segkit.Document, options: segkit.Options) -> Model:
+        """The model that the parameters describe."""
+        terms = document.content if self.vocabulary == "content" else document.words
+        if self.vocabulary == "none":
+            terms = terms.where(np.zeros(len(terms.vocabulary), np.bool_))
+        evidence = Evidence.of(options.features, document)
+        if not self.directed:
+            evidence = [attrs.evolve(item, sign=0) for item in evidence]
+        return Model.of(
+            document, options, terms, evidence, self.latent_topics, self.alpha, self.beta
+        )
+
+    def schedule(self, options: segkit.Options) -> Schedule:
+        """The run that the parameters describe."""
+        moves = ["relocate" if move == "flip" and options.topics else move for move in self.moves]
+        return Schedule(
+            self.chains, self.threads, self.sweeps, self.burn_in, self.samples, self.refresh, moves
+        )
+
+    def decoded(
+        self,
+        run: Run,
+        samples: Sequence[Ints],
+        running: Counts,
+        document: segkit.Document,
+        options: segkit.Options,
+    ) -> segkit.Segmentation:
+        """One segmentation from the part of a run's samples and counts that covers `document`."""
+        posterior = Posterior.of_samples(samples, len(document))
+        if self.decode == "cut":
+            reach = segkit.Length(self.smoothing, "utterances")
+            chances = moving_average(posterior.boundary_probabilities(), document, reach)
+            boundaries = most_probable(chances, document, options)
+        else:
+            boundaries = least_error(posterior, document, options)
+        found = with_confidence(
+            boundaries, posterior, document, notes=run.notes, details=run.details
+        )
+        counts = np.diff(running[[0, *boundaries, len(document)]], axis=0) + self.alpha
+        mixtures = (counts / counts.sum(1, keepdims=True)).round(4).tolist()
+        segments = (
+            attrs.evolve(s, details={"mixture": m})
+            for s, m in zip(found.segments, mixtures, strict=True)
+        )
+        return attrs.evolve(found, segments=tuple(segments))
+
+
+class PooledRun(segkit.Segmenter):
+    """Segments any of the pooled documents, or several joined, from one run over them all."""
+
+    def __init__(self, bayes: Bayes, documents: Sequence[segkit.Document], run: Run):
+        self.bayes, self.run = bayes, run
+        sizes = [len(document) for document in documents]
+        self._starts = dict(zip(documents, np.cumsum([0, *sizes[:-1]]).tolist(), strict=True))
+
+    def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
+        pooled = np.concatenate(
+            [self._starts[part] + np.arange(len(part)) for part in document.parts]
+        )
+        local = np.zeros(len(self.run.running), np.int64)
+        local[pooled] = np.arange(len(pooled))
+        samples = [np.sort(found[found > 0]) for found in (local[s] for s in self.run.samples)]
+        counts = np.diff(self.run.running, axis=0)[pooled]
+        running = np.pad(np.cumsum(counts, axis=0, dtype=np.int32), ((1, 0), (0, 0)))
+        # The priors spoke of the whole pool, and have done their work.
+        return self.bayes.decoded(
+            self.run, samples, running, document, attrs.evolve(options, priors=())
+        )

@@ -1,0 +1,103 @@
+"""The Gibbs sweep over topic assignments (equation 3), by exact rejection sampling.
+
+A plain sweep waits at each token for the last token's division. Here a token proposes from upper
+bounds on the factor (n_st + alpha) / (n_t + W beta), which seldom change, and is accepted with
+the true factor over its bound. So tokens overlap in the processor, and each draw is still exact.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segkit import Floats, Ints
+from segkit_plugins.inference.compiled import kernel
+
+Indexes = NDArray[np.uint32]
+
+_HEADROOM = 1.03
+_STEP, _MIX_1, _MIX_2 = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
+_27, _30, _31, _32, _LOW = map(np.uint64, (27, 30, 31, 32, 2**32 - 1))
+
+
+@kernel
+def sweep_tokens(
+    lanes: tuple[int, ...],
+    words: Indexes,
+    assigned: Indexes,
+    offsets: Ints,
+    opens: NDArray[np.bool_],
+    running: NDArray[np.int32],
+    word_topic: Floats,
+    work: Floats,
+    alpha: float,
+    word_mass: float,
+    seed: np.uint64,
+) -> None:
+    """Redraw every token's topic.
+
+    Args:
+        lanes: One item for each topic. As part of the type, it lets the compiler unroll loops.
+        words: Shape (tokens,).
+        assigned: Shape (tokens,): each token's topic; updated.
+        offsets: Shape (utterances + 1,): each utterance's first token.
+        opens: Shape (utterances + 1,): true at both ends and at boundaries.
+        running: Shape (utterances + 1, topics): topic counts before each utterance; only read.
+        word_topic: Shape (types * topics,): counts plus beta; updated.
+        work: Shape (3, topics).
+        alpha: The Dirichlet's weight on each topic.
+        word_mass: W times beta.
+        seed: Starts a SplitMix64 stream.
+    """
+    topics = np.uint64(len(lanes))
+    in_segment, in_all, bound = work[0], work[1], work[2]
+    for t in range(len(lanes)):
+        in_all[t] = running[-1, t] + word_mass
+    start = 0
+    for end in range(1, len(opens)):
+        if not opens[end]:
+            continue
+        for t in range(len(lanes)):
+            in_segment[t] = running[end, t] - running[start, t] + alpha
+            bound[t] = _HEADROOM * in_segment[t] / in_all[t]
+        for token in range(np.uint64(offsets[start]), np.uint64(offsets[end])):
+            row, old = words[token] * topics, assigned[token]
+            word_topic[row + old] -= 1.0
+            in_segment[old] -= 1.0
+            in_all[old] -= 1.0
+            if in_segment[old] > bound[old] * in_all[old]:
+                bound[old] = _HEADROOM * in_segment[old] / in_all[old]
+            while True:
+                seed += _STEP
+                bits = (seed ^ (seed >> _30)) * _MIX_1
+                bits = (bits ^ (bits >> _27)) * _MIX_2
+                bits ^= bits >> _31
+                total = 0.0
+                for t in range(len(lanes)):
+                    total += word_topic[row + np.uint64(t)] * bound[t]
+                target = total * (np.int64(bits >> _32) * 2.0**-32)
+                new, below = np.uint64(0), 0.0
+                for t in range(len(lanes) - 1):
+                    below += word_topic[row + np.uint64(t)] * bound[t]
+                    new += np.uint64(below <= target)
+                ceiling = bound[new] * in_all[new]
+                if np.int64(bits & _LOW) * 2.0**-32 * ceiling < in_segment[new]:
+                    break
+                bound[new] = _HEADROOM * in_segment[new] / in_all[new]
+            assigned[token] = new
+            word_topic[row + new] += 1.0
+            in_segment[new] += 1.0
+            in_all[new] += 1.0
+            if in_segment[new] > bound[new] * in_all[new]:
+                bound[new] = _HEADROOM * in_segment[new] / in_all[new]
+        start = end
+
+
+@kernel
+def count_topics(
+    lanes: tuple[int, ...], utterance_of: Indexes, assigned: Indexes, running: NDArray[np.int32]
+) -> None:
+    """Fill `running`, which starts as zeros, with the topic counts before each utterance."""
+    for token in range(len(assigned)):
+        running[utterance_of[token] + np.uint32(1), assigned[token]] += 1
+    for u in range(1, len(running)):
+        for t in range(len(lanes)):
+            running[u, t] += running[u - 1, t]
