@@ -16,11 +16,13 @@ from segkit.interfaces import (
     Segmenter,
     Size,
     Titler,
+    TrainableSegmenter,
     Writer,
     parameter,
 )
 from segkit.jsonl import to_jsonl
 from segkit.length import Length, Unit
+from segkit.model import Model
 from segkit.options import Options
 from segkit.progress import progress
 from segkit.reading import iter_corpus, read, read_corpus
@@ -34,7 +36,7 @@ from segkit.transcript import Transcript, Utterance
 from segkit.version import __version__
 
 if TYPE_CHECKING:
-    from segkit.api import evaluate, score, segment, write
+    from segkit.api import evaluate, score, segment, train, write
     from segkit.arrays import Bools, Floats, Ints
     from segkit.document import Document, Terms
     from segkit.scores import Evaluation, Scores
@@ -42,7 +44,7 @@ if TYPE_CHECKING:
 
 # These need NumPy, which help and plugin listings must not wait for.
 _LAZY = {
-    "api": ("evaluate", "score", "segment", "write"),
+    "api": ("evaluate", "score", "segment", "train", "write"),
     "scores": ("Evaluation", "Scores"),
     "arrays": ("Bools", "Floats", "Ints"),
     "document": ("Document", "Terms"),
@@ -72,6 +74,7 @@ __all__ = [
     "Language",
     "Length",
     "Metric",
+    "Model",
     "OptionError",
     "Options",
     "PluginError",
@@ -88,6 +91,7 @@ __all__ = [
     "Timeline",
     "Titler",
     "Topic",
+    "TrainableSegmenter",
     "Transcript",
     "Unit",
     "Utterance",
@@ -111,5 +115,6 @@ __all__ = [
     "segment",
     "table",
     "to_jsonl",
+    "train",
     "write",
 ]

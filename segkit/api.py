@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, TypeAlias, Unpack
 
-from segkit import comparison, evaluation
-from segkit.errors import OptionError
+from segkit import comparison, evaluation, training
+from segkit.assembly import only_pipeline
 from segkit.interfaces import Writer
-from segkit.pipeline import Pipeline
+from segkit.model import Model
+from segkit.output import check_target
 from segkit.reading import Readable, as_source, iter_corpus, read
 from segkit.registry import blame
 from segkit.result import Result
@@ -30,9 +32,9 @@ def segment(
 
     Args:
         meeting: A path, a transcript, or its utterances (plain strings will do).
-        **options: `segmenter`, `priors`, `features`, `topics`, `min_length`, `max_length`,
-            `reader`, `language`, `titler`, `meetings`, `seed` and `config`, as on the command
-            line. A component is a spec such as `"dns:omega=7"`, or an instance.
+        **options: `segmenter`, `model`, `priors`, `features`, `topics`, `min_length`,
+            `max_length`, `reader`, `language`, `titler`, `meetings`, `seed` and `config`, as on
+            the command line. A component is a spec such as `"dns:omega=7"`, or an instance.
     """
     settings = Settings.of(options)
     pipeline = only_pipeline(settings)
@@ -41,13 +43,32 @@ def segment(
     return pipeline.run(meeting if isinstance(meeting, Transcript) else Transcript(meeting))
 
 
-def only_pipeline(settings: Settings) -> Pipeline:
-    """The pipeline for segmenting, which has one segmenter and sees no reference."""
-    if len(settings.segmenter) > 1:
-        raise OptionError("only evaluate takes several segmenters")
-    if settings.topics == "reference":
-        raise OptionError("only evaluate takes --topics reference; give a number")
-    return Pipeline.of(settings, settings.segmenter[0])
+def train(
+    corpus: Corpus,
+    *,
+    reference: str | None = None,
+    output: str | os.PathLike[str] | None = None,
+    force: bool | None = None,
+    **options: Unpack[ComponentOptions],
+) -> Model:
+    """Fit a trainable segmenter on a corpus's topic marks. Pass the result as `model=`.
+
+    Args:
+        corpus: Paths or transcripts.
+        reference: The marks to learn from; `top` by default.
+        output: Also save the model there.
+        force: Replace an existing `output`.
+        **options: As for `segment`.
+    """
+    settings = Settings.of({**options, "reference": reference, "output": output, "force": force})
+    items = _items(corpus)
+    if settings.output:
+        paths = (item for item in items if isinstance(item, str | os.PathLike))
+        check_target(Path(settings.output), force=settings.force, inputs=paths)
+    model = training.train(transcripts_of(items, settings), settings, [])
+    if settings.output:
+        model.save(settings.output, force=settings.force)
+    return model
 
 
 def evaluate(
@@ -56,6 +77,8 @@ def evaluate(
     reference: str | None = None,
     metrics: Specs | None = None,
     joined: bool | None = None,
+    folds: int | None = None,
+    allow_seen: bool | None = None,
     **options: Unpack[ComponentOptions],
 ) -> Evaluation:
     """Segment a corpus and score the result against its topic marks.
@@ -65,11 +88,20 @@ def evaluate(
         reference: The marks to score against; `top` by default.
         metrics: Specs or instances. F1 and the number of boundaries are always added.
         joined: Segment and score the meetings as one sequence.
+        folds: Cross-validate trainable segmenters over this many groups of meetings.
+        allow_seen: Score a model even on meetings that it was trained on.
         **options: As for `segment`. `segmenter` may be a list, and `topics="reference"` gives
             each meeting's own count.
     """
     settings = Settings.of(
-        {**options, "reference": reference, "metrics": metrics, "joined": joined}
+        {
+            **options,
+            "reference": reference,
+            "metrics": metrics,
+            "joined": joined,
+            "folds": folds,
+            "allow_seen": allow_seen,
+        }
     )
     return evaluation.evaluate(transcripts_of(corpus, settings), settings)
 
@@ -123,5 +155,8 @@ def write(result: Result, format: Spec = "table") -> str | bytes:
 
 def transcripts_of(corpus: Corpus, settings: Settings) -> Iterator[Transcript]:
     """The selected meetings of a mix of paths and transcripts, one at a time."""
-    items = [corpus] if isinstance(corpus, (*_ONE_INPUT, Transcript)) else corpus
-    return iter_corpus(*items, reader=settings.reader, meetings=settings.meetings)
+    return iter_corpus(*_items(corpus), reader=settings.reader, meetings=settings.meetings)
+
+
+def _items(corpus: Corpus) -> list[Readable | Transcript]:
+    return [corpus] if isinstance(corpus, (*_ONE_INPUT, Transcript)) else list(corpus)

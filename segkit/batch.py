@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-from segkit.api import only_pipeline, transcripts_of, write
+from segkit.api import transcripts_of, write
+from segkit.assembly import only_pipeline
 from segkit.document import Document
 from segkit.errors import OptionError
 from segkit.interfaces import Writer
@@ -37,7 +38,7 @@ def segment_inputs(
     work: Iterable[tuple[Transcript, Document]] = (
         (t, pipeline.document(t)) for t in chain(first, transcripts)
     )
-    if pipeline.segmenter.pooled:
+    if any(member.segmenter.pooled for member in pipeline.family):
         work = list(work)
         pipeline = pipeline.pooled_over([document for _, document in work])
     for transcript, document in work:

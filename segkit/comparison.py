@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 
+from segkit.cases import Case, with_reference
 from segkit.document import Document
 from segkit.errors import InputError
-from segkit.evaluation import Case, with_reference
 from segkit.interfaces import Language
 from segkit.reading import Readable, as_source, iter_corpus
 from segkit.scores import Evaluation, Scores, build_metrics

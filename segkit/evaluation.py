@@ -4,97 +4,104 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-import attrs
+import numpy as np
 
+from segkit.assembly import pipelines
+from segkit.cases import Case, with_reference
 from segkit.document import Document
-from segkit.errors import OptionError, unknown
-from segkit.interfaces import Metric
+from segkit.errors import OptionError
+from segkit.interfaces import Metric, TrainableSegmenter
 from segkit.pipeline import Pipeline
+from segkit.progress import progress
 from segkit.scores import DocumentScores, Evaluation, Scores, build_metrics
-from segkit.segmentation import Segmentation
 from segkit.settings import Settings
 from segkit.specs import label_of
+from segkit.training import fitted, refuse_seen
 from segkit.transcript import Transcript
 
-
-@attrs.frozen
-class Case:
-    """A document, with the reference that is kept from the segmenter."""
-
-    id: str
-    document: Document
-    reference: Segmentation
-
-    @classmethod
-    def joined(cls, cases: Sequence[Case]) -> Case:
-        """The meetings as one sequence, in which each start is a boundary."""
-        starts, offset = [], 0
-        for case in cases:
-            starts += [offset + segment.start_index for segment in case.reference.segments]
-            offset += len(case.document)
-        document = Document.joined([case.document for case in cases])
-        return cls("joined", document, Segmentation.from_boundaries(starts[1:], offset))
-
-    def scored(
-        self, hypothesis: Segmentation | None, metrics: Mapping[str, Metric]
-    ) -> DocumentScores:
-        """The scores of a hypothesis, or of placing no boundary."""
-        hypothesis = hypothesis or Segmentation.from_boundaries((), len(self.document))
-        return DocumentScores.of(self.id, self.reference, hypothesis, self.document, metrics)
-
-
-def with_reference(
-    transcripts: Iterable[Transcript], reference: str, notes: list[str]
-) -> Iterator[Transcript]:
-    """The transcripts that have the reference. Says in `notes` how many do not."""
-    available: set[str] = set()
-    without, name = 0, "the corpus"
-    for transcript in transcripts:
-        available.update(transcript.references)
-        if reference in transcript.references:
-            notes += [f"{transcript.id}: {note}" for note in transcript.notes]
-            yield transcript
-        else:
-            without, name = without + 1, "the corpus" if without else transcript.name
-    if not available:
-        raise OptionError(f'{name} has no topic marks; in JSON Lines, a "topic" key sets one')
-    if reference not in available:
-        raise unknown("reference", reference, available)
-    if without:
-        notes.append(f"left out {without} meeting(s) without the reference {reference!r}")
+# One meeting's scores: the baseline's, then each segmenter's.
+Row = list[DocumentScores]
 
 
 def evaluate(transcripts: Iterable[Transcript], settings: Settings) -> Evaluation:
     """Score every segmenter of the settings."""
-    pipelines = [Pipeline.of(settings, spec) for spec in settings.segmenter]
+    built = pipelines(settings, training=settings.folds is not None)
     metrics = build_metrics(settings.metrics)
-    count_given = settings.topics == "reference"
     notes: list[str] = []
     pool: dict[int, Document] = {}
-    if any(pipeline.segmenter.pooled for pipeline in pipelines):
+    if any(member.segmenter.pooled for pipeline in built for member in pipeline.family):
         # Meetings without the reference are not scored, but a pooled segmenter learns from them.
         transcripts = list(transcripts)
-        pool = {id(transcript): pipelines[0].document(transcript) for transcript in transcripts}
-    cases: Iterable[Case] = (
-        Case(t.id, pool.get(id(t)) or pipelines[0].document(t), t.references[settings.reference])
-        for t in with_reference(transcripts, settings.reference, notes)
-    )
+        pool = {id(transcript): built[0].document(transcript) for transcript in transcripts}
+
+    def read_cases() -> Iterator[Case]:
+        for transcript in with_reference(transcripts, settings.reference, notes):
+            document = pool.get(id(transcript)) or built[0].document(transcript)
+            case = Case(transcript.id, document, transcript.references[settings.reference])
+            if not settings.allow_seen:
+                refuse_seen(built, case)
+            yield case
+
+    cases: Iterable[Case] = read_cases()
     if pool:
         cases = list(cases)
-        pipelines = [pipeline.pooled_over(list(pool.values())) for pipeline in pipelines]
-    if settings.joined:
-        cases = [Case.joined(list(cases))]
-
-    def row(case: Case) -> list[DocumentScores]:
-        topics = len(case.reference.segments) if count_given else None
-        hypotheses = [None, *(pipeline.segment(case.document, topics) for pipeline in pipelines)]
-        return [case.scored(hypothesis, metrics) for hypothesis in hypotheses]
-
-    baseline, *columns = zip(*map(row, cases), strict=True)
+        built = [pipeline.pooled_over(list(pool.values())) for pipeline in built]
+    if settings.folds:
+        rows = _cross_validated(built, list(cases), metrics, settings)
+    else:
+        rows = _rows(
+            built, [Case.joined(list(cases))] if settings.joined else cases, metrics, settings
+        )
+    baseline, *columns = zip(*rows, strict=True)
     scores = tuple(
-        Scores(label_of(pipeline.segmenter), column, pipeline.config())
-        for pipeline, column in zip(pipelines, columns, strict=True)
+        Scores(label_of(pipeline.segmenter), column, pipeline.config() | {"folds": settings.folds})
+        for pipeline, column in zip(built, columns, strict=True)
     )
+    count_given = settings.topics == "reference"
     return Evaluation(
         scores, Scores("none", baseline), settings.reference, count_given, tuple(notes)
     )
+
+
+def _rows(
+    built: Sequence[Pipeline],
+    cases: Iterable[Case],
+    metrics: Mapping[str, Metric],
+    settings: Settings,
+) -> list[Row]:
+    rows = []
+    with progress("scoring", None) as advance:
+        for case in cases:
+            topics = len(case.reference.segments) if settings.topics == "reference" else None
+            hypotheses = [None, *(pipeline.segment(case.document, topics) for pipeline in built)]
+            rows.append([case.scored(hypothesis, metrics) for hypothesis in hypotheses])
+            advance(1)
+    return rows
+
+
+def _cross_validated(
+    built: Sequence[Pipeline],
+    cases: Sequence[Case],
+    metrics: Mapping[str, Metric],
+    settings: Settings,
+) -> list[Row]:
+    """Each meeting's row from models that were fitted on the other folds."""
+    folds = settings.folds or 0
+    if not any(isinstance(p.segmenter, TrainableSegmenter) for top in built for p in top.family):
+        raise OptionError("--folds needs a trainable segmenter")
+    if folds > len(cases):
+        raise OptionError(f"{folds} folds need as many marked meetings; there are {len(cases)}")
+    fold_of = np.random.default_rng(settings.seed).permutation(len(cases)) % folds
+    rows: dict[int, Row] = {}
+    for fold in range(folds):
+        held_out = np.flatnonzero(fold_of == fold).tolist()
+        others = [case for case, its_fold in zip(cases, fold_of, strict=True) if its_fold != fold]
+        trained = [fitted(pipeline, others, settings.reference) for pipeline in built]
+        rows.update(
+            zip(
+                held_out,
+                _rows(trained, [cases[i] for i in held_out], metrics, settings),
+                strict=True,
+            )
+        )
+    return [rows[index] for index in range(len(cases))]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import attrs
@@ -65,6 +66,38 @@ class Segmenter(Component, ABC):
     def pool(self, documents: Sequence[Document], options: Options) -> Segmenter:
         """A segmenter for any of these documents, or several joined, that has seen them all."""
         return self
+
+    @property
+    def members(self) -> Sequence[Segmenter]:
+        """Segmenters that run first, with the user's priors, features and models."""
+        return ()
+
+
+class TrainableSegmenter(Segmenter):
+    """A segmenter that learns from marked meetings. It finds its state in `options.model`.
+
+    Attributes:
+        training_parameters: The parameters that only `fit` reads; a model fixes them.
+        shipped_model: A model file to use when the user gives none.
+    """
+
+    training_parameters: ClassVar[frozenset[str]] = frozenset()
+    shipped_model: ClassVar[Path | None] = None
+
+    @abstractmethod
+    def fit(
+        self, documents: Sequence[Document], references: Sequence[Segmentation], options: Options
+    ) -> Mapping[str, Any]:
+        """The learned state, as data that JSON can hold. A document may lack a feature's input."""
+
+    def load(self, state: Mapping[str, Any]) -> Any:
+        """The state in the form that `segment` wants. Raise `ValueError` if it makes no sense."""
+        return state
+
+    @property
+    def adapts(self) -> bool:
+        """Whether `fit` starts from `options.model`: the user's, or else the shipped one."""
+        return False
 
 
 @attrs.frozen

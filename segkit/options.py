@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from segkit.length import Length
+from segkit.segmentation import Segmentation
 
 if TYPE_CHECKING:
     from segkit.interfaces import BoundaryPrior, Feature
@@ -23,6 +24,8 @@ class Options:
         priors: The user's priors, or else the segmenter's defaults.
         features: The default features that the document can supply, then the user's.
         seed: The source of all randomness.
+        model: What a trainable segmenter's `load` made of its state.
+        members: The result of each of the segmenter's `members` on this document.
     """
 
     topics: int | None = None
@@ -31,3 +34,5 @@ class Options:
     priors: tuple[BoundaryPrior, ...] = ()
     features: tuple[Feature, ...] = ()
     seed: int = 0
+    model: Any = None
+    members: tuple[Segmentation, ...] = ()

@@ -9,18 +9,23 @@ import attrs
 import numpy as np
 
 from segkit.document import Document
-from segkit.errors import OptionError
-from segkit.interfaces import BoundaryPrior, Feature, Language, Segmenter, Titler
+from segkit.errors import InputError, OptionError
+from segkit.interfaces import (
+    Feature,
+    Language,
+    Segmenter,
+    Titler,
+    TrainableSegmenter,
+)
+from segkit.model import Model
 from segkit.options import Options
 from segkit.registry import blame, name_of
 from segkit.result import Result
 from segkit.segmentation import Segmentation
-from segkit.settings import Settings
-from segkit.specs import Spec, build, describe
+from segkit.specs import describe
 from segkit.transcript import Transcript
 from segkit.version import __version__
 
-_FLAGS = {"priors": "--prior", "features": "--feature"}
 _INPUTS = {"times": "times", "ends": "end times", "speakers": "two or more speakers"}
 
 
@@ -31,6 +36,7 @@ class Pipeline:
     Attributes:
         options: Its features are the ones that the user asked for.
         default_features: The segmenter's own, used where a document can supply them.
+        members: The pipelines of the segmenters that this one combines.
         pool: What a pooled segmenter made of the call's documents; it segments in its place.
     """
 
@@ -39,43 +45,31 @@ class Pipeline:
     default_features: tuple[Feature, ...]
     language: Language
     titler: Titler | None
+    members: tuple[Pipeline, ...] = ()
+    model: Model | None = None
     pool: Segmenter | None = None
 
-    @classmethod
-    def of(cls, settings: Settings, spec: Spec) -> Pipeline:
-        """Build the components for one segmenter, and refuse options that it cannot honour."""
-        segmenter = build(Segmenter, spec)
-        for option in ("topics", "min_length", "max_length", "priors", "features"):
-            if getattr(settings, option) not in (None, ()) and option not in segmenter.honours:
-                flag = _FLAGS.get(option, "--" + option.replace("_", "-"))
-                raise OptionError(f"segmenter {name_of(segmenter)!r} cannot honour {flag}")
-        priors = segmenter.default_priors if settings.priors is None else settings.priors
-        asked = tuple(build(Feature, spec) for spec in settings.features if spec != "none")
-        defaults = () if "none" in settings.features else segmenter.default_features
-        replaced = {type(feature) for feature in asked}
-        return cls(
-            segmenter=segmenter,
-            options=Options(
-                topics=settings.topics if isinstance(settings.topics, int) else None,
-                min_length=settings.min_length,
-                max_length=settings.max_length,
-                priors=tuple(build(BoundaryPrior, spec) for spec in priors if spec != "none"),
-                features=asked,
-                seed=settings.seed,
-            ),
-            default_features=tuple(
-                feature
-                for spec in defaults
-                if type(feature := build(Feature, spec)) not in replaced
-            ),
-            language=build(Language, settings.language),
-            titler=None if settings.titler == "none" else build(Titler, settings.titler),
-        )
+    @property
+    def family(self) -> list[Pipeline]:
+        """This pipeline and those of its members, at any depth."""
+        return [self, *(relative for member in self.members for relative in member.family)]
+
+    def with_model(self, model: Model) -> Pipeline:
+        """The pipeline with its trainable segmenter's state loaded from `model`."""
+        assert isinstance(self.segmenter, TrainableSegmenter)
+        try:
+            state = self.segmenter.load(model.state)
+        except (ValueError, LookupError, TypeError) as error:
+            name = model.source or "the model"
+            raise InputError(
+                f"{name}: does not fit {name_of(self.segmenter)!r}: {error!r}"
+            ) from None
+        return attrs.evolve(self, model=model, options=attrs.evolve(self.options, model=state))
 
     def pooled_over(self, documents: Sequence[Document]) -> Pipeline:
         """The pipeline for these documents. Only a pooled segmenter looks at them."""
         if not self.segmenter.pooled:
-            return self
+            return attrs.evolve(self, members=tuple(m.pooled_over(documents) for m in self.members))
         options, _ = self._options_for(Document.joined(documents), None)
         with blame(self.segmenter):
             return attrs.evolve(self, pool=self.segmenter.pool(documents, options))
@@ -101,7 +95,17 @@ class Pipeline:
 
     def segment(self, document: Document, topics: int | None = None) -> Segmentation:
         """Segment without titles; `topics` overrides the options' count."""
+        if isinstance(self.segmenter, TrainableSegmenter) and self.model is None:
+            raise OptionError(
+                f"segmenter {name_of(self.segmenter)!r} needs a model: make one with "
+                "segkit train and pass it with --model, or evaluate with --folds"
+            )
         options, notes = self._options_for(document, topics or self.options.topics)
+        if self.members:
+            options = attrs.evolve(
+                options, members=tuple(m.segment(document) for m in self.members)
+            )
+            notes += [note for found in options.members for note in found.notes]
         with blame(self.segmenter):
             segmentation = (self.pool or self.segmenter).segment(document, options)
             _check(segmentation, document, options)
@@ -116,11 +120,17 @@ class Pipeline:
         options = attrs.evolve(self.options, features=(*supplied, *self.options.features))
         parts = {
             "segmenter": self.segmenter,
-            **attrs.asdict(options, recurse=False),
+            **attrs.asdict(
+                options, recurse=False, filter=attrs.filters.exclude("model", "members")
+            ),
             "language": document.language if document else self.language,
             "titler": self.titler,
         }
-        return {"version": __version__} | {key: describe(value) for key, value in parts.items()}
+        config = {"version": __version__} | {key: describe(value) for key, value in parts.items()}
+        return config | {
+            "model": self.model and self.model.checksum,
+            "members": [member.config(document) for member in self.members],
+        }
 
     def _options_for(self, document: Document, topics: int | None) -> tuple[Options, list[str]]:
         if topics and topics > len(document):

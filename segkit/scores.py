@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import attrs
 import numpy as np
 
-from segkit.arrays import Floats
+from segkit.arrays import Floats, Ints
 from segkit.document import Document
 from segkit.interfaces import Metric
 from segkit.registry import blame
@@ -20,6 +21,7 @@ _DEFAULT_METRICS = ("pk", "windowdiff", "epk", "ewd", "precision", "recall")
 # Pk and WindowDiff reward placing few boundaries, so these two always stand beside them.
 _ALWAYS = ("f1", "boundaries")
 _RESAMPLES = 2000
+_FLIPS = 10_000
 
 
 def build_metrics(specs: Sequence[Spec]) -> dict[str, Metric]:
@@ -103,6 +105,29 @@ class Scores:
         lows, highs = np.percentile(means, [2.5, 97.5], axis=0).tolist()
         return dict(zip(self.summary, zip(lows, highs, strict=True), strict=True))
 
+    def against(self, other: Scores) -> dict[str, dict[str, float]]:
+        """Each metric's mean `difference` from the other's, and its paired `p` value."""
+        differences = {m: self.values(m) - other.values(m) for m in self.summary}
+        return {
+            m: {"difference": float(d.mean()), "p": sign_flip_p(d)} for m, d in differences.items()
+        }
+
+
+def sign_flip_p(differences: Floats) -> float:
+    """The two-sided permutation test that paired differences centre on 0; exact up to 13 pairs."""
+    pairs = len(differences)
+    if 2**pairs <= _FLIPS:
+        flips: Iterable[Ints] = np.arange(2**pairs)[:, None] >> np.arange(pairs) & 1
+    else:
+        rng = np.random.default_rng(0)
+        flips = chain(
+            [np.zeros(pairs, np.int64)], (rng.integers(2, size=pairs) for _ in range(_FLIPS))
+        )
+    total = differences.sum()
+    return float(
+        np.mean([abs(total - 2 * differences @ flip) >= abs(total) - 1e-12 for flip in flips])
+    )
+
 
 @attrs.frozen
 class Evaluation:
@@ -142,6 +167,9 @@ class Evaluation:
                 "summary": scores.summary,
                 "intervals": scores.intervals,
                 "baseline": self.baseline.summary,
+                "against_first": None
+                if scores is self.segmenters[0]
+                else scores.against(self.segmenters[0]),
                 "config": scores.config,
                 "documents": [document.to_dict() for document in scores.documents],
             }

@@ -13,9 +13,11 @@ import attrs
 
 from segkit.errors import OptionError, unknown
 from segkit.length import Length
+from segkit.model import Model
 from segkit.source import Source
 from segkit.specs import Spec, convert
 
+ModelLike: TypeAlias = Model | str | os.PathLike[str]
 Specs: TypeAlias = Spec | Sequence[Spec]
 
 
@@ -23,6 +25,7 @@ class ComponentOptions(TypedDict, total=False):
     """The keywords that `segment` and `evaluate` share. Each is also a command-line option."""
 
     segmenter: Specs | None
+    model: ModelLike | Sequence[ModelLike] | None
     priors: Specs | None
     features: Specs | None
     topics: int | str | None
@@ -40,7 +43,8 @@ class ComponentOptions(TypedDict, total=False):
 class Settings:
     """Checked options. Components are still specs; `priors` is None for the segmenter's own."""
 
-    segmenter: tuple[Any, ...] = ("cohesion",)
+    segmenter: tuple[Any, ...] = ()
+    model: tuple[Any, ...] = ()
     priors: tuple[Any, ...] | None = None
     features: tuple[Any, ...] = ()
     topics: Literal["reference"] | int | None = None
@@ -54,6 +58,8 @@ class Settings:
     reference: str = "top"
     metrics: tuple[Any, ...] = ()
     joined: bool = False
+    folds: int | None = None
+    allow_seen: bool = False
     format: Any = None
     output: str | None = None
     force: bool = False
@@ -63,8 +69,10 @@ class Settings:
             raise OptionError(f"topics must be at least 1, not {self.topics}")
         if self.seed < 0:
             raise OptionError(f"seed must be at least 0, not {self.seed}")
-        if not self.segmenter:
-            raise OptionError("name at least one segmenter")
+        if self.folds is not None and self.folds < 2:
+            raise OptionError(f"folds must be at least 2, not {self.folds}")
+        if self.folds and self.joined:
+            raise OptionError("--folds scores meetings apart, so it cannot go with --joined")
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Settings:
@@ -75,7 +83,7 @@ class Settings:
 
 
 _TYPES = typing.get_type_hints(Settings)
-_LISTS = ("segmenter", "priors", "features", "meetings", "metrics")
+_LISTS = ("segmenter", "model", "priors", "features", "meetings", "metrics")
 _ALIASES = {
     "prior": "priors",
     "feature": "features",
@@ -114,6 +122,8 @@ def _from_file(path: str | os.PathLike[str]) -> dict[str, Any]:
     folder = Path(path).parent
     if "output" in settings:
         settings["output"] = str(folder / settings["output"])
+    if "model" in settings:
+        settings["model"] = tuple(folder / str(name) for name in settings["model"])
     if "meetings" in settings:
         names = settings["meetings"]
         settings["meetings"] = tuple(

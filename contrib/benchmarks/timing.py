@@ -3,14 +3,26 @@
 import statistics
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 
-def medians(jobs: dict[str, Callable[[], object]], repeats: int = 7) -> dict[str, float]:
-    """Each job's median seconds, after one warm-up. They take turns, so load hits all alike."""
-    seconds: dict[str, list[float]] = {name: [] for name in jobs}
+class Race(NamedTuple):
+    """One row of the speed table: the median seconds of segkit and of a peer on one job."""
+
+    job: str
+    peer: str
+    ours: float
+    theirs: float
+
+
+def race(
+    job: str, peer: str, ours: Callable[[], object], theirs: Callable[[], object], repeats: int = 7
+) -> Race:
+    """Time both after one warm-up. They take turns, so that other load hits them alike."""
+    seconds: tuple[list[float], list[float]] = ([], [])
     for _ in range(repeats + 1):
-        for name, job in jobs.items():
+        for run, times in zip((ours, theirs), seconds, strict=True):
             started = time.perf_counter()
-            job()
-            seconds[name].append(time.perf_counter() - started)
-    return {name: statistics.median(times[1:]) for name, times in seconds.items()}
+            run()
+            times.append(time.perf_counter() - started)
+    return Race(job, peer, *(statistics.median(times[1:]) for times in seconds))

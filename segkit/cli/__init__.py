@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from segkit.cli import convert, evaluate, plugins, score, segment
+from segkit.cli import convert, evaluate, plugins, score, segment, train
 from segkit.cli.console import say
 from segkit.errors import SegkitError
 from segkit.version import __version__
@@ -18,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (segment.segment, evaluate.evaluate, score.score, convert.convert):
+for command in (segment.segment, evaluate.evaluate, train.train, score.score, convert.convert):
     app.command()(command)
 app.add_typer(plugins.app, name="plugins")
 

@@ -11,10 +11,7 @@ from segkit.cli.score_report import check_format, report
 
 def evaluate(
     context: typer.Context,
-    corpora: Annotated[
-        list[str],
-        typer.Argument(metavar="CORPUS...", help="Files, folders or zips with topic marks."),
-    ],
+    corpora: options.Corpora,
     segmenter: options.Segmenter = None,
     reference: options.Reference = None,
     metrics: options.Metrics = None,
@@ -27,6 +24,14 @@ def evaluate(
         bool | None,
         typer.Option("--joined", help="Segment and score the meetings as one sequence."),
     ] = None,
+    folds: Annotated[
+        int | None, typer.Option(metavar="K", help="Cross-validate trainable segmenters.")
+    ] = None,
+    allow_seen: Annotated[
+        bool | None,
+        typer.Option("--allow-seen", help="Score a model on its own training meetings."),
+    ] = None,
+    model: options.Model = None,
     min_length: options.MinLength = None,
     max_length: options.MaxLength = None,
     priors: options.Priors = None,
@@ -44,5 +49,5 @@ def evaluate(
 
     settings = options.settings_of(context, "corpora")
     check_format(settings)
-    check_output(settings, [*corpora, config])
+    check_output(settings, [*corpora, config, *settings.model])
     report(evaluation.evaluate(api.transcripts_of(corpora, settings), settings), settings)

@@ -14,6 +14,10 @@ def _option(flag: str, metavar: str, help: str, *short: str) -> Any:
 Many = list[str] | None
 One = str | None
 
+Corpora = Annotated[
+    list[str], typer.Argument(metavar="CORPUS...", help="Files, folders or zips with topic marks.")
+]
+Model = Annotated[Many, _option("--model", "FILE", "A model that segkit train wrote.")]
 Segmenter = Annotated[
     Many, _option("--segmenter", "SPEC", "The method, as name or name:key=value,key=value.")
 ]

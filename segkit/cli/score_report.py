@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from segkit.cli.console import deliver, say
 from segkit.errors import unknown
 from segkit.settings import Settings
-from segkit.text import table
+from segkit.text import printable, table
 
 if TYPE_CHECKING:
     from segkit.scores import Evaluation, Scores
@@ -37,7 +37,9 @@ def report(evaluation: Evaluation, settings: Settings) -> None:
     if settings.format == "json":
         deliver("".join(json.dumps(entry) + "\n" for entry in evaluation.to_dicts()), settings)
     else:
-        deliver(_by_meeting(evaluation) + "\n" + _means(evaluation), settings)
+        deliver(
+            _by_meeting(evaluation) + "\n" + _means(evaluation) + _differences(evaluation), settings
+        )
 
 
 def _number(metric: str, value: float) -> str:
@@ -82,3 +84,17 @@ def _means(evaluation: Evaluation) -> str:
     )
     heading += f" against {evaluation.reference!r}, which has {marked:.1f} boundaries a meeting"
     return f"{heading}:\n\n" + table(zip(*columns, strict=True), "l" * len(columns))
+
+
+def _differences(evaluation: Evaluation) -> str:
+    first, *others = evaluation.segmenters
+    if not others or len(first.documents) < 2:
+        return ""
+    columns = [["metric", *evaluation.summary]]
+    for scores in others:
+        tests = scores.against(first).values()
+        columns.append(
+            [scores.segmenter, *(f"{t['difference']:+.3f} (p = {t['p']:.4f})" for t in tests)]
+        )
+    heading = f"Difference from {printable(first.segmenter)}, by a paired permutation test"
+    return f"\n{heading}:\n\n" + table(zip(*columns, strict=True), "l" * len(columns))

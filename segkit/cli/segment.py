@@ -21,6 +21,7 @@ def segment(
     output: options.Output = None,
     force: options.Force = None,
     segmenter: options.Segmenter = None,
+    model: options.Model = None,
     priors: options.Priors = None,
     features: options.Features = None,
     titler: options.Titler = None,
