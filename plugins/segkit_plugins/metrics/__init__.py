@@ -11,5 +11,6 @@ COMPONENTS = {
     "precision": ("matching:Precision", "Share of the placed boundaries that match the reference."),
     "recall": ("matching:Recall", "Share of the reference's boundaries that are matched."),
     "f1": ("matching:F1", "Harmonic mean of boundary precision and recall. Higher is better."),
+    "b": ("similarity:BoundarySimilarity", "Boundary similarity. Higher is better."),
     "boundaries": ("count:Boundaries", "The number of boundaries placed."),
 }

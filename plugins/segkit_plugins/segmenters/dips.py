@@ -1,0 +1,147 @@
+"""From a curve of similarities to boundaries: depth scores, and the choice among peaks."""
+
+import heapq
+from itertools import pairwise
+from typing import Any
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Floats, Ints
+from segkit_plugins.features.windows import around
+from segkit_plugins.inference.constraints import allowed_starts
+from segkit_plugins.inference.engine import candidates, solve
+
+HONOURED = frozenset({"topics", "min_length", "max_length"})
+# Length limits may also cut at one place in this many words; if that fails, anywhere.
+_SPACING = 100
+# A relative cutoff alone drops some dips even where all are deep. This depth has probability 1/2.
+_LIKELY_DEPTH = np.log(2) / 2
+
+
+def optional_length_parameter(help: str) -> Any:
+    """A field for a `segkit.Length` such as `30s`, or None for one that suits the input."""
+    return attrs.field(
+        default=None,
+        converter=attrs.converters.optional(segkit.Length.parse),
+        metadata={"help": help},
+    )
+
+
+def fitted(words: int, share: float, document: segkit.Document, topics: int | None) -> int:
+    """So many words, but at most a share of the mean topic, so that short topics show.
+
+    Without a count, a transcript is taken to have room for four topics.
+    """
+    return max(1, min(words, int(share * document.size.words / (topics or 4))))
+
+
+def depth_scores(similarities: Floats) -> Floats:
+    """(l + r - 2m) / 2 at each local minimum m between the nearest maxima l and r; 0 elsewhere.
+
+    A flat minimum counts once, at its middle. The curve's ends are no minima.
+    """
+    starts = np.flatnonzero(np.diff(similarities, prepend=np.inf))
+    levels, middles = similarities[starts], (starts + np.append(starts[1:], len(similarities))) // 2
+    rising = np.diff(levels) > 0
+    turns = np.flatnonzero(rising[1:] != rising[:-1]) + 1
+    depths = np.zeros(len(similarities))
+    if len(turns):
+        heights = levels[np.concatenate(([0], turns, [-1]))]
+        depths[middles[turns]] = ((heights[:-2] + heights[2:]) / 2 - heights[1:-1]).clip(0)
+    return depths
+
+
+def spaced(peaks: Floats, document: segkit.Document, apart: segkit.Length) -> Floats:
+    """The peaks that remain when each, from the highest down, silences those near it."""
+    first, last = (ends.tolist() for ends in around(document, apart))
+    places = np.flatnonzero(peaks)
+    kept, silenced = np.zeros(len(peaks)), np.zeros(len(peaks), np.bool_)
+    for place in places[np.argsort(-peaks[places], kind="stable")].tolist():
+        if not silenced[place]:
+            kept[place] = peaks[place]
+            silenced[first[place] : last[place]] = True
+    return kept
+
+
+def at_dips(
+    depths: Floats,
+    similarities: Floats,
+    document: segkit.Document,
+    options: segkit.Options,
+    *,
+    floor: float,
+    cutoff: float,
+) -> segkit.Segmentation:
+    """Cut at the deepest dips. A dip's probability is 1 - exp(-2 depth).
+
+    Args:
+        depths: Shape (utterances,).
+        similarities: Shape (utterances,); they place the boundaries for which no dip is left.
+        document: What to segment.
+        options: Its count and lengths are obeyed.
+        floor: Without a count, shallower dips are dropped.
+        cutoff: Of the rest, those at least this many standard deviations above the mean stay,
+            as do all that are more likely than not.
+    """
+    deep = depths[(depths >= floor) & (depths > 0)]
+    least = min(deep.mean() + cutoff * deep.std(), _LIKELY_DEPTH) if len(deep) else 0
+    count = int((deep >= least - 1e-9).sum())
+    boundaries = choose(depths, -similarities, count, document, options)
+    # Roughly the share of training dips of each depth that have a marked boundary nearby.
+    chances = -np.expm1(-2 * depths)
+    return segkit.Segmentation.from_boundaries(boundaries, len(document), probabilities=chances)
+
+
+def choose(
+    peaks: Floats, promise: Floats, count: int, document: segkit.Document, options: segkit.Options
+) -> Ints:
+    """The boundaries at the highest peaks that obey the options' count and lengths.
+
+    Args:
+        peaks: Shape (utterances,): a height up to 1 at each place that merits a boundary, else 0.
+        promise: Shape (utterances,): ranks the other places, for when the peaks do not suffice.
+        count: How many peaks to take if the options give no count.
+        document: What to segment.
+        options: Its count and lengths are obeyed.
+    """
+    places = np.flatnonzero(peaks[1:]) + 1
+    ranked = places[np.argsort(-peaks[places], kind="stable")]
+    chosen = np.sort(ranked[: options.topics - 1 if options.topics else count])
+    if options.topics:
+        chosen = _split_longest(chosen, options.topics, promise, document)
+    starts, ends = np.append(0, chosen), np.append(chosen, len(document))
+    earliest, latest = allowed_starts(document, options)
+    if ((earliest[ends] <= starts) & (starts <= latest[ends])).all():
+        return chosen
+
+    # Only the chosen places gain, so that the limits add no boundary that they do not need.
+    gains = peaks - 1.01 + 0.001 * (promise - promise.max()) / (np.ptp(promise) or 1)
+    gains[chosen] = peaks[chosen] + 0.001
+    allowed = np.union1d(np.union1d(places, chosen), candidates(document, gains, _SPACING))
+    return solve(
+        document, options, lambda lattice: lattice.with_boundary_scores(gains).best(), allowed
+    )
+
+
+def _split_longest(
+    boundaries: Ints, topics: int, promise: Floats, document: segkit.Document
+) -> Ints:
+    """Cut the longest segment at the best place in its middle half, until there are enough."""
+    # An utterance counts as one more word, so that wordless ones have a length too.
+    positions = document.words.offsets + np.arange(len(document) + 1)
+
+    def entry(start: int, end: int) -> tuple[int, int, int]:
+        return -int(positions[end] - positions[start]) if end - start > 1 else 0, start, end
+
+    segments = sorted(entry(*ends) for ends in pairwise([0, *boundaries.tolist(), len(document)]))
+    while len(segments) < topics:
+        _, start, end = heapq.heappop(segments)
+        inner = np.arange(start + 1, end)
+        # 0 at the segment's middle and 1 at its ends.
+        aside = abs(2 * (positions[inner] - positions[start]) / np.ptp(positions[[start, end]]) - 1)
+        cut = int(inner[np.lexsort((aside, -promise[inner], aside.clip(0.5)))[0]])
+        heapq.heappush(segments, entry(start, cut))
+        heapq.heappush(segments, entry(cut, end))
+    return np.array(sorted(start for _, start, _ in segments)[1:], np.int64)

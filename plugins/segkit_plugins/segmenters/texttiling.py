@@ -1,0 +1,102 @@
+"""TextTiling's block comparison (Hearst 1997)."""
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Floats, Ints
+from segkit_plugins.inference.compiled import kernel
+from segkit_plugins.segmenters.dips import HONOURED, at_dips, depth_scores, fitted, spaced
+
+# Hearst keeps boundaries three sequences apart.
+_SEQUENCES_APART = 3
+
+
+@attrs.frozen
+class TextTiling(segkit.Segmenter):
+    """Cuts where neighbouring blocks of words differ most, at the nearest utterance's start."""
+
+    honours = HONOURED
+
+    width: int | None = segkit.parameter(
+        None, "Words in a sequence: 20, or fewer in a short transcript.", least=1, below=10**6
+    )
+    block: int | None = segkit.parameter(
+        None, "Sequences on each side: 30, or fewer in a short transcript.", least=1, below=10**6
+    )
+    smoothing: int = segkit.parameter(
+        2, "The moving average's reach on each side, in sequences.", least=0, below=1000
+    )
+    rounds: int = segkit.parameter(2, "How often to smooth.", least=0, below=100)
+    cutoff: float = segkit.parameter(
+        0.0, "Without a count, keep the dips this many standard deviations above the mean depth."
+    )
+
+    def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
+        width = self.width or fitted(20, 0.04, document, options.topics)
+        block = self.block or max(1, fitted(600, 0.8, document, options.topics) // width)
+        scores = self._smoothed(gap_scores(document, width, block))
+        places, offsets = width * np.arange(1, len(scores) + 1), document.words.offsets
+
+        # A dip nearer to an end of the transcript than to any gap between utterances is dropped.
+        nearest = np.searchsorted((offsets[:-1] + offsets[1:]) / 2, places)
+        depths = np.zeros(len(document) + 1)
+        np.maximum.at(depths, nearest, depth_scores(scores))
+        depths[0] = 0
+        apart = segkit.Length(_SEQUENCES_APART * width, "words")
+        return at_dips(
+            spaced(depths[:-1], document, apart),
+            np.interp(offsets[:-1], places, scores) if len(scores) else np.zeros(len(document)),
+            document,
+            options,
+            floor=0,
+            cutoff=self.cutoff,
+        )
+
+    def _smoothed(self, scores: Floats) -> Floats:
+        weights = np.full(2 * self.smoothing + 1, 1 / (2 * self.smoothing + 1))
+        for _ in range(self.rounds if len(scores) else 0):
+            scores = np.convolve(np.pad(scores, self.smoothing, "edge"), weights, "valid")
+        # Rounding errors must not make dips in a flat curve.
+        return scores.round(9)
+
+
+def gap_scores(document: segkit.Document, width: int, block: int) -> Floats:
+    """The cosine between the content stems of the blocks around each gap between sequences.
+
+    Entry g is the gap before word `(g + 1) * width`. Near an end, both blocks shrink alike.
+    """
+    total, stems = document.size.words, document.content
+    places = np.flatnonzero(document.is_content[document.words.ids])
+    offsets = np.searchsorted(places, np.append(np.arange(0, total, width), total))
+    gaps = np.arange(1, len(offsets) - 1)
+    reach = np.minimum(np.minimum(gaps, gaps[::-1]), block)
+    edges = offsets[gaps - reach], offsets[gaps], offsets[gaps + reach]
+    return _cosines(stems.ids, len(stems.vocabulary), *edges)
+
+
+@kernel
+def _cosines(ids: Ints, types: int, starts: Ints, middles: Ints, ends: Ints) -> Floats:
+    """Slide both blocks along `ids`, so that a token is touched three times whatever their size."""
+    before, after = np.zeros(types, np.int64), np.zeros(types, np.int64)
+    start = middle = end = product = squares_before = squares_after = 0
+    cosines = np.zeros(len(middles))
+    for gap in range(len(middles)):
+        for term in ids[end : ends[gap]]:
+            product += before[term]
+            squares_after += 2 * after[term] + 1
+            after[term] += 1
+        for term in ids[middle : middles[gap]]:
+            after[term] -= 1
+            product += after[term] - before[term]
+            squares_after -= 2 * after[term] + 1
+            squares_before += 2 * before[term] + 1
+            before[term] += 1
+        for term in ids[start : starts[gap]]:
+            before[term] -= 1
+            product -= after[term]
+            squares_before -= 2 * before[term] + 1
+        start, middle, end = starts[gap], middles[gap], ends[gap]
+        if product:
+            cosines[gap] = product / np.sqrt(float(squares_before) * squares_after)
+    return cosines
