@@ -15,10 +15,14 @@ from segkit_plugins.features.windows import (
 )
 
 
-def chains(document: segkit.Document, hiatus: segkit.Length) -> tuple[Ints, Ints, Floats]:
+def chains(
+    document: segkit.Document, hiatus: segkit.Length, horizon: float = np.inf
+) -> tuple[Ints, Ints, Floats]:
     """Each lexical chain's first utterance, last utterance and score.
 
-    A chain is two or more uses of a content stem, cut where `hiatus` passes without one.
+    A chain is two or more uses of a content stem, cut where `hiatus` passes without one. Its score
+    is its uses times log(the document's length / its own), counting at most `horizon` utterances
+    of the document.
     """
     terms, positions = document.content, document.positions(hiatus.unit)
     order = np.argsort(terms.ids, kind="stable")
@@ -28,7 +32,8 @@ def chains(document: segkit.Document, hiatus: segkit.Length) -> tuple[Ints, Ints
     opens, closes = np.append(0, cuts), np.append(cuts, len(order))
     repeated = closes - opens > 1
     first, last = where[opens[repeated]], where[closes[repeated] - 1]
-    return first, last, (closes - opens)[repeated] * np.log(len(document) / (last - first + 1))
+    compactness = np.log(min(len(document), horizon) / (last - first + 1)).clip(0)
+    return first, last, (closes - opens)[repeated] * compactness
 
 
 @attrs.frozen
@@ -53,7 +58,12 @@ class LexicalCohesion(segkit.Feature):
         return needs_of(self.hiatus, self.window, self.smoothing)
 
     def values(self, document: segkit.Document) -> Floats:
-        first, last, scores = chains(document, self.hiatus)
+        return self.of_chains(*chains(document, self.hiatus), document)
+
+    def of_chains(
+        self, first: Ints, last: Ints, scores: Floats, document: segkit.Document
+    ) -> Floats:
+        """The values for what `chains` returns."""
         size = len(document)
         # Entry u: the squared scores of the chains that begin, or end, before utterance u.
         begun, ended = (np.cumsum(np.bincount(at + 1, scores**2, size + 1)) for at in (first, last))

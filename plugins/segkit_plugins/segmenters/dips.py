@@ -120,6 +120,10 @@ def choose(
     gains = peaks - 1.01 + 0.001 * (promise - promise.max()) / (np.ptp(promise) or 1)
     gains[chosen] = peaks[chosen] + 0.001
     allowed = np.union1d(np.union1d(places, chosen), candidates(document, gains, _SPACING))
+    # Around a long silence these lie further apart than the maximum, so any place there will do.
+    edges = np.concatenate(([0], allowed, [len(document)]))
+    too_far = np.repeat(edges[:-1] < earliest[edges[1:]], np.diff(edges))
+    allowed = np.union1d(allowed, np.flatnonzero(too_far[1:]) + 1)
     return solve(
         document, options, lambda lattice: lattice.with_boundary_scores(gains).best(), allowed
     )

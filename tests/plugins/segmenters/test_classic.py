@@ -74,7 +74,7 @@ def test_gap_scores_agree_with_counting(width, block):
 
 
 def test_lcseg_cuts_at_the_dips_of_the_feature():
-    meeting, sizes = synthetic_meeting(), "hiatus=11u,window=2u,smoothing=1u"
+    meeting, sizes = synthetic_meeting(), "hiatus=11u,window=2u,smoothing=0u"
     values = segkit.build(segkit.Feature, f"lexical-cohesion:{sizes}").values(document_of(meeting))
     found = segkit.segment(meeting, segmenter=f"lcseg:{sizes}", topics=6)
     assert set(found.boundaries) == set(np.argsort(-depth_scores(values))[:5])
@@ -145,3 +145,14 @@ def test_a_limit_changes_only_what_it_must(name):
 def test_a_window_in_seconds_needs_times():
     with pytest.raises(segkit.OptionError, match="has no times"):
         segkit.segment(synthetic_meeting(timed=False), segmenter="lcseg:window=30s")
+
+
+def test_chains_score_alike_however_far_the_transcript_goes_on():
+    start = synthetic_meeting(words=1).utterances
+    found = [
+        segkit.segment([*start, *["yeah"] * more], segmenter="lcseg:horizon=300").probabilities
+        for more in (10_000, 20_000)
+    ]
+    # The meeting's few two-word openers make the horizon differ slightly in utterances.
+    assert found[0][:280].max() > 0.2
+    assert found[0][:280] == pytest.approx(found[1][:280], abs=1e-3)
