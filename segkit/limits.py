@@ -3,5 +3,7 @@
 MAX_FILE_BYTES = 512 * 2**20
 MAX_UNZIPPED_BYTES = 4 * 2**30
 MAX_ZIP_MEMBERS = 200_000
+MAX_LINES = 2_000_000
+MAX_CHARACTERS = 100_000_000  # In a format that is read line by line.
 MAX_UTTERANCES = 2_000_000
 MAX_SECONDS = 10**10  # Admits Unix timestamps.

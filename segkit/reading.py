@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import TypeAlias
 
-from segkit.errors import OptionError, PluginError, unknown
+from segkit.errors import InputError, OptionError, PluginError, unknown
 from segkit.interfaces import CorpusReader
 from segkit.registry import blame, name_of, registry
 from segkit.source import Source
 from segkit.specs import Spec, build
+from segkit.structure import RECORDING
 from segkit.transcript import Transcript
 
 Readable: TypeAlias = str | os.PathLike[str] | Source
+
+_UNKNOWN_SHAPE = "is in no format that segkit recognises: it is JSON of an unknown shape"
 
 
 def as_source(path: Readable) -> Source:
@@ -104,15 +109,20 @@ def _transcripts(
     source: Source, chosen: CorpusReader | None, wanted: Callable[[str], bool]
 ) -> Iterator[Transcript]:
     reader = chosen or _recognised(source)
-    if source.is_container and not (reader and reader.recognises(source)) and source.members:
+    if _is_collection(source) and not (reader and reader.recognises(source)) and source.members:
         for member in source.members.values():
             # A fresh source, so that its text is freed once the file is read.
             file = Source.from_bytes(member.read(), member.name)
-            if file.is_container and not (chosen or _recognised(file)):
+            if _is_collection(file) and not (chosen or _recognised(file)):
                 raise file.error("is a zip inside a corpus; unpack it first")
             yield from _read(file, chosen or _recognised(file), wanted)
     else:
         yield from _read(source, reader, wanted)
+
+
+def _is_collection(source: Source) -> bool:
+    """Whether it is a folder or zip of files, and not one document such as a .docx."""
+    return source.is_container and source.structure is None
 
 
 def _read(
@@ -121,7 +131,10 @@ def _read(
     if reader is None:
         raise source.error(_why_unreadable(source))
     with blame(reader):
-        yield from reader.read_named(source, wanted)
+        try:
+            yield from reader.read_named(source, wanted)
+        except InputError as error:
+            raise _explained(error, source, reader) from None
 
 
 def _recognised(source: Source) -> CorpusReader | None:
@@ -144,11 +157,34 @@ def _recognised(source: Source) -> CorpusReader | None:
 
 
 def _why_unreadable(source: Source) -> str:
-    if source.is_container:
-        return "holds no transcript"
-    if not source.data.strip():
-        return "is empty"
-    if not source.text:
+    structure = source.structure
+    if structure == RECORDING:
+        return f"is {RECORDING}; transcribe it first"
+    if structure is None:
+        if source.is_container:
+            return "holds no transcript"
+        return "holds no words" if source.text.strip() else "is empty"
+    if structure == "a binary file":
         return "is a binary file, not a transcript"
-    names = ", ".join(entry.name for entry in registry().entries("reader"))
-    return f"is in no format that segkit recognises (readers: {names})"
+    if not source.text or structure in ("RTF", "HTML"):
+        return f"is {structure}; save a transcript as text or .docx"
+    if structure == "JSON":
+        with suppress(ValueError, RecursionError):  # Lines of JSON are not broken JSON.
+            json.loads(source.text.lstrip().partition("\n")[0])
+            return _UNKNOWN_SHAPE
+        _ = source.json  # If it is cut off, this says where.
+        return _UNKNOWN_SHAPE
+    return f"is in no format that segkit recognises: it looks like {structure}"
+
+
+def _explained(error: InputError, source: Source, reader: CorpusReader) -> InputError:
+    """A reader's error with the input's name, and with the likelier cause if it is foreign."""
+    if not str(error).startswith(source.name.rstrip("/")):
+        error = source.error(str(error))
+    if reader.recognises(source):
+        return error
+    if other := _recognised(source):
+        cause = str(error) if source.text else f"{source.name}: is not for {name_of(reader)!r}"
+        return InputError(f"{cause} (the reader {name_of(other)!r} recognises it)")
+    is_blank = not source.text.strip() and (source.structure or not source.is_container)
+    return source.error(_why_unreadable(source)) if is_blank else error

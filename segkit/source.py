@@ -10,14 +10,24 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 
 from segkit.errors import InputError
-from segkit.limits import MAX_FILE_BYTES, MAX_UNZIPPED_BYTES, MAX_ZIP_MEMBERS
+from segkit.limits import (
+    MAX_CHARACTERS,
+    MAX_FILE_BYTES,
+    MAX_LINES,
+    MAX_UNZIPPED_BYTES,
+    MAX_ZIP_MEMBERS,
+)
+from segkit.structure import RECORDING, binary_structure, text_structure
 
 _READ_ERRORS = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_HEAD_BYTES = 4096
+_OFFICE_FOLDERS = {"word": "a Word document", "xl": "an Excel workbook", "ppt": "a slide deck"}
 
 
 class Source:
@@ -41,7 +51,8 @@ class Source:
         if not os.path.exists(place):  # noqa: PTH110 (Path.exists raises on an overlong name)
             raise InputError(f"{path}: no such file or folder")
         if place.is_file() and place.stat().st_size > MAX_FILE_BYTES:
-            raise _too_large(str(path))
+            with suppress(OSError), place.open("rb") as stream:
+                raise _too_large(str(path), stream.read(_HEAD_BYTES))
         return cls(str(path), lambda: place.open("rb"), place if place.is_dir() else None)
 
     @classmethod
@@ -78,7 +89,7 @@ class Source:
                 for chunk in iter(partial(stream.read, 2**20), b""):
                     chunks.append(chunk)
                     if len(chunks) > MAX_FILE_BYTES // 2**20:
-                        raise _too_large(self.name)
+                        raise _too_large(self.name, chunks[0][:_HEAD_BYTES])
                 return b"".join(chunks)
         except _READ_ERRORS as error:
             raise self.error(f"cannot be read: {getattr(error, 'strerror', '') or error}") from None
@@ -99,6 +110,31 @@ class Source:
         text = self.data.decode(encoding, errors="replace") if encoding else ""
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         return unicodedata.normalize("NFC", text)
+
+    def lines(self) -> list[str]:
+        """The lines of `text`. Raises `InputError` if there is far too much of it."""
+        if len(self.text) > MAX_CHARACTERS or self.text.count("\n") > MAX_LINES:
+            raise self.error(
+                f"is longer than the limit of {MAX_LINES:,} lines or {MAX_CHARACTERS:,} characters"
+            )
+        return self.text.split("\n")
+
+    @cached_property
+    def structure(self) -> str | None:
+        """What this is, such as "JSON" or "a PDF"; None for running text, a folder or a plain zip.
+
+        A reader of last resort asks this, so that it takes no other format for speech.
+        """
+        if not self.is_container:
+            if self.text or not self.data.removeprefix(b"\xef\xbb\xbf"):
+                return text_structure(self.text)
+            return _binary_structure(self.data[:_HEAD_BYTES], self.name)
+        if self._folder is None and "[Content_Types].xml" in self.members:
+            folders = (name.partition("/")[0] for name in self.members)
+            return next(filter(None, map(_OFFICE_FOLDERS.get, folders)), "an Office file")
+        if self._folder is None and "mimetype" in self.members:
+            return "an OpenDocument or EPUB file"
+        return None
 
     @cached_property
     def json(self) -> Any:
@@ -127,7 +163,7 @@ class Source:
         try:
             archive = zipfile.ZipFile(io.BytesIO(self.data))
         except (*_READ_ERRORS, ValueError):
-            raise self.error("is a damaged or truncated zip") from None
+            raise self.error("is a damaged or truncated zip (or .docx)") from None
         entries = [entry for entry in archive.infolist() if not entry.is_dir()]
         sizes = [entry.file_size for entry in entries]
         if len(entries) > MAX_ZIP_MEMBERS:
@@ -152,5 +188,13 @@ def _folder_openers(folder: Path) -> dict[str, Callable[[], IO[bytes]]]:
     return {path.relative_to(folder).as_posix(): partial(open_inside, path) for path in files}
 
 
-def _too_large(name: str) -> InputError:
+def _binary_structure(head: bytes, name: str) -> str:
+    import chardet
+
+    return binary_structure(head, chardet.detect(head)["mime_type"] or "", name)
+
+
+def _too_large(name: str, head: bytes) -> InputError:
+    if _binary_structure(head, name) == RECORDING:
+        return InputError(f"{name}: is {RECORDING}; transcribe it first")
     return InputError(f"{name}: is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")

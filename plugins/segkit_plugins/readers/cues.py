@@ -74,7 +74,7 @@ class _Parser:
 
     def parse(self) -> None:
         skipping = False
-        for number, raw in enumerate(self.source.text.split("\n"), 1):
+        for number, raw in enumerate(self.source.lines(), 1):
             line, cue = raw.strip(), self._cue
             if not line:
                 cue.last_row_blank |= bool(raw and cue.lines)

@@ -60,6 +60,12 @@ def split_speakers(texts: Sequence[str]) -> list[Labelled]:
     ]
 
 
+def machine_label(text: str) -> Labelled | None:
+    """The label that a recogniser wrote, such as `[SPEAKER_00]:` or `(speaker 0)`, if any."""
+    match = _MACHINE.match(text)
+    return _machine_label(text, match) if match else None
+
+
 def carried_forward(speakers: Iterable[str | None]) -> list[str | None]:
     """Each speaker, or where there is none the last one named."""
     result, current = [], None
@@ -81,7 +87,7 @@ def prefix_of(text: str) -> Labelled:
 
 def looks_like_name(prefix: str) -> bool:
     """Whether a prefix is spelt as a person's name: short, and capitalised if its script can be."""
-    if _is_clause(prefix):
+    if is_clause(prefix):
         return False
     words = _words(prefix)
     if prefix.lower() == prefix.upper() and len(words) == 1:
@@ -93,7 +99,8 @@ def _words(prefix: str) -> list[str]:
     return _ASIDE.sub(" ", prefix).replace(",", " ").split() or [prefix]
 
 
-def _is_clause(prefix: str) -> bool:
+def is_clause(prefix: str) -> bool:
+    """Whether a prefix reads as part of a sentence, such as `Here is the trouble`."""
     words = _words(prefix)
     if len(words) > 6 or _SENTENCE_MARK.search(" ".join(words)):
         return True
@@ -115,7 +122,7 @@ def _machine_label(text: str, match: re.Match[str] | None) -> Labelled:
 
 def _names(lines: Sequence[Labelled]) -> set[str]:
     counts = Counter(name for name, _ in lines if name)
-    possible = {name for name in counts if not _is_clause(name)}
+    possible = {name for name in counts if not is_clause(name)}
     spelt = {name for name in possible if looks_like_name(name)}
     likely = spelt | {name for name in possible if counts[name] > 1}
     handles = {name for name in possible if len(_words(name)) == 1}

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 import segkit
@@ -13,6 +13,8 @@ from segkit_plugins.readers.sentences import sentence_starts
 
 LONG_PAUSE = 1.5
 MAX_WORDS = 40
+MAX_CHARACTERS = 50_000_000
+MAX_SENTENCES = 2_000_000
 
 # A stretch past MAX_WORDS is cut into runs of about _RUN words, give or take _LEEWAY.
 _RUN = 20
@@ -48,13 +50,22 @@ def regroup(pieces: Iterable[segkit.Utterance], breaks: Iterable[int] = ()) -> R
     Args:
         pieces: Words, caption fragments, sentences or turns. Any time or speaker may be missing.
         breaks: Indexes of pieces that must open an utterance, such as those after headings.
+
+    Raises:
+        InputError: There is far more speech than any recording holds.
     """
-    speech = _Speech(list(pieces))
+    given = list(pieces)
+    if sum(len(piece.text) for piece in given) > MAX_CHARACTERS:
+        raise segkit.InputError(f"holds more than the limit of {MAX_CHARACTERS:,} characters")
+    speech = _Speech(given)
     forced = [speech.offset_of(index) for index in breaks]
     size = len(speech.text)
     if not size:
         return Regrouped([], [0] * len(forced))
-    edges = sorted({0, size + 1, *forced, *speech.turns(), *sentence_starts(speech.text)})
+    sentences = list(islice(sentence_starts(speech.text), MAX_SENTENCES))
+    if len(sentences) == MAX_SENTENCES:
+        raise segkit.InputError(f"holds more than the limit of {MAX_SENTENCES:,} utterances")
+    edges = sorted({0, size + 1, *forced, *speech.turns(), *sentences})
     cuts = [cut for low, high in pairwise(edges) for cut in speech.runs(low, high)]
     utterances = list(speech.utterances([*cuts, size + 1]))
     return Regrouped(utterances, [bisect_left(cuts, offset) for offset in forced])

@@ -35,7 +35,8 @@ class WebVtt(segkit.CorpusReader):
     """WebVTT, as Zoom, Teams, Webex, YouTube and Whisper write it."""
 
     def recognises(self, source: segkit.Source) -> float:
-        return _format(source) == "vtt"
+        # Without the header, such timing lines may be a console's or a Teams document's.
+        return {"vtt": 1.0, "cues": 0.7}.get(_format(source) or "", 0.0)
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
         return [read_subtitles(source)]
@@ -58,7 +59,7 @@ def _format(source: segkit.Source) -> str | None:
         if HEADER.match(line):
             return "vtt"
         if is_timing(line):
-            return "srt" if "," in line.partition(">")[0] else "vtt"
+            return "srt" if "," in line.partition(">")[0] else "cues"
     return None
 
 

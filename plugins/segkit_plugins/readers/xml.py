@@ -9,6 +9,8 @@ import segkit
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
+MAX_TAGS = 10_000_000
+
 
 def parse_xml(source: segkit.Source) -> Element:
     """The root of an XML file, without comments. No entity is expanded and nothing is fetched.
@@ -21,9 +23,12 @@ def parse_xml(source: segkit.Source) -> Element:
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
     )
+    # Not `source.data`, which would keep every file of a corpus in memory.
+    data = source.read()
+    if len(data) > MAX_TAGS and data.count(b"<") > MAX_TAGS:
+        raise source.error(f"holds more than the limit of {MAX_TAGS:,} XML tags")
     try:
-        # Not `source.data`, which would keep every file of a corpus in memory.
-        root = etree.fromstring(source.read(), parser)
+        root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         raise source.error(f"invalid or truncated XML: {error.msg}", error.lineno) from None
     info = root.getroottree().docinfo

@@ -1,0 +1,159 @@
+"""Exports in which each turn opens with a name and a time: Zoom, Otter, Rev and Teams."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+import attrs
+
+import segkit
+from segkit_plugins.readers import names
+from segkit_plugins.readers.lines import Line, left_out, opening, read_lines
+from segkit_plugins.readers.script import Script
+
+TIME = r"\d{1,3}:\d\d(?::\d\d)?"
+NAME_AND_TIME = rf"(?:(?P<name>\S.{{0,119}}?)(?:\s\s|\t)\s*+)?(?P<time>{TIME})"
+
+# A product may list a turn after one that began a little later.
+OVERLAP = 60.0
+
+_SIGNATURES = (
+    r"(?i)transcribed by (?:https?://)?otter\.ai/?$"
+    r"|[^.?!:]{1,80} (?:started|stopped) transcription$"
+    r"|(?:transcription|meeting) ended after \d+:\d\d:\d\d\W*$"
+    r"|this editable transcript was computer generated"
+)
+
+
+def is_signature(line: Line) -> bool:
+    """Whether this is a line that a product adds, such as `Transcribed by https://otter.ai`."""
+    text = line.text[:120].lower()
+    return ("transcri" in text or "ended" in text) and bool(re.match(_SIGNATURES, line.text))
+
+
+class BlockReader(segkit.CorpusReader):
+    """A reader of turns that each open with a header.
+
+    Attributes:
+        header: Matches a whole header line, with the groups `name`, `time` and perhaps `text`.
+        example: A header, for messages.
+        time_of_day: Times count from the first one.
+    """
+
+    header: ClassVar[str]
+    example: ClassVar[str]
+    time_of_day: ClassVar[bool] = False
+
+    def recognises(self, source: segkit.Source) -> float:
+        lines = opening(source)
+        headers = self.headers(lines)
+        # A header is followed by speech, unlike the rows of an agenda.
+        named = [
+            index
+            for index, match in headers.items()
+            if match["name"] and ("text" in match.groupdict() or index + 1 not in headers)
+        ]
+        if not named:
+            return 0.0
+        labelled = sum(_is_labelled(line) for line in lines[named[0] :])
+        marked_up = any(line.text.startswith(("#", "**", "__")) for line in lines)
+        is_regular = len(named) > labelled and (len(named) > 1 or named[0] == 0)
+        return 0.8 if is_regular and not marked_up else 0.0
+
+    def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
+        lines = read_lines(source)
+        headers = self.headers(lines)
+        if not headers:
+            raise source.error(f"holds no line like {self.example!r}")
+        first = min(headers)
+        script = Script(source, left_out("above the first turn", lines[:first]))
+        stems = {match.string[: match.start("time")].rstrip() for match in headers.values()}
+        remarks = []
+        for index, line in enumerate(lines[first:], first):
+            if match := headers.get(index):
+                script.speaker = " ".join((match["name"] or "").split()) or None
+                script.at(line, match["time"], of_day=self.time_of_day)
+                script.say(match.groupdict().get("text") or "")
+            elif line.level:
+                script.heading(line.level, line.text)
+            elif index - 1 in headers and "text" not in headers[index - 1].groupdict():
+                script.say(line.text)
+            elif line.opens and self.is_remark(line):
+                remarks.append(line)
+            elif line.opens and _is_broken(line.text, stems, index == len(lines) - 1):
+                cause = f"broken or truncated line {line.text[:60]!r}"
+                raise source.error(f"{cause}; expected one like {self.example!r}", line.number)
+            else:
+                script.say(line.text)
+        last = headers.get(len(lines) - 1)
+        if last and not last.groupdict().get("text"):
+            script.notes.append("the last turn is empty: is the file truncated?")
+        script.notes += left_out("that nobody said", remarks)
+        return [script.transcript(overlap=OVERLAP)]
+
+    def is_remark(self, line: Line) -> bool:
+        """Whether a paragraph without a header is the product's own."""
+        return is_signature(line)
+
+    def headers(self, lines: Sequence[Line]) -> dict[int, re.Match[str]]:
+        """The header lines by index. Speech that ends in a time is none."""
+        fits = re.compile(self.header).fullmatch
+        matches = {index: match for index, line in enumerate(lines) if (match := fits(line.text))}
+        counts = Counter(match["name"] for match in matches.values())
+        headers: dict[int, re.Match[str]] = {}
+        for index, match in matches.items():
+            name = match["name"]
+            in_place = lines[index].opens and index - 1 not in headers
+            is_sure = name and (counts[name] > 1 or not names.is_clause(name))
+            if in_place or is_sure or match.string[0] == "[" or match.groupdict().get("text"):
+                headers[index] = match
+        return headers
+
+
+def _is_labelled(line: Line) -> bool:
+    name = names.prefix_of(line.text).speaker
+    return bool(name and names.looks_like_name(name))
+
+
+def _is_broken(text: str, stems: set[str], is_last: bool) -> bool:
+    """Whether a line begins as a known header does, but has no whole time."""
+    stem, _, time = text.rpartition(" ")
+    if stem and stem.rstrip() in stems and len(time) < 12 and (":" in time[:-1] or is_last):
+        return any(map(str.isdigit, time)) or not any(map(str.isalpha, time))
+    return is_last and any(stem.startswith(text) for stem in stems)
+
+
+@attrs.frozen
+class ZoomCaptions(BlockReader):
+    """The captions that Zoom saves during a meeting. Times count from the first caption."""
+
+    header = r"\[(?P<name>.{0,120})\]\s++(?P<time>\d\d?:\d\d:\d\d(?: ?[AaPp][Mm])?)"
+    example = "[Name] 14:59:45"
+    time_of_day = True
+
+    def recognises(self, source: segkit.Source) -> float:
+        lines = opening(source)
+        headers = self.headers(lines)
+        return 0.9 if headers and 4 * len(headers) >= len(lines) - min(headers) else 0.0
+
+
+@attrs.frozen
+class Otter(BlockReader):
+    """Otter's text and Word exports."""
+
+    header = NAME_AND_TIME
+    example = "Name  0:03"
+
+
+@attrs.frozen
+class RevText(BlockReader):
+    """Rev AI's text output."""
+
+    header = rf"(?P<name>\S.{{0,119}}?)\s\s++(?P<time>{TIME})(?:\s\s++(?P<text>.+))?"
+    example = "Speaker 0    00:00:01    speech"
+
+    def recognises(self, source: segkit.Source) -> float:
+        lines = opening(source)
+        turns = sum(bool(match["text"]) for match in self.headers(lines).values())
+        return 0.85 if 2 * turns >= len(lines) > 0 else 0.0

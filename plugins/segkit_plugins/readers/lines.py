@@ -1,0 +1,103 @@
+"""The lines of a text file or a Word document, in one form for every reader of such files."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import segkit
+
+_OPENING_CHARACTERS = 20_000
+_OPENING_LINES = 100
+_SENTENCE_END = tuple(".?!…。？！؟।۔")
+
+# Every reader asks for a document's opening, so it is unpacked once.
+_documents: WeakKeyDictionary[segkit.Source, "list[Line] | str"] = WeakKeyDictionary()
+
+
+class Line(NamedTuple):
+    """A line that is not blank.
+
+    Attributes:
+        number: Its number in a text file; 0 in a Word document.
+        text: Without markup or outer spaces.
+        opens: It is the first of a paragraph.
+        level: A heading's level, from 1; otherwise 0.
+        bold: It begins in bold.
+        item: It is a list item.
+        cells: A table row's cells.
+    """
+
+    number: int
+    text: str
+    opens: bool = True
+    level: int = 0
+    bold: bool = False
+    item: bool = False
+    cells: tuple[str, ...] = ()
+
+
+def is_word(source: segkit.Source) -> bool:
+    """Whether this is a .docx, whatever it is called."""
+    try:
+        return source.is_container and source.structure == "a Word document"
+    except segkit.InputError:
+        return False
+
+
+def read_lines(source: segkit.Source) -> list[Line]:
+    """Every line of a text file as typed, or of a Word document."""
+    if not is_word(source):
+        return list(numbered(source.lines()))
+    if source not in _documents:
+        from segkit_plugins.readers.word import word_lines
+
+        try:
+            _documents[source] = word_lines(source)
+        except segkit.InputError as error:
+            _documents[source] = str(error)
+    lines = _documents[source]
+    if isinstance(lines, str):
+        raise segkit.InputError(lines)
+    return lines
+
+
+def opening(source: segkit.Source, count: int = _OPENING_LINES) -> list[Line]:
+    """The first lines, to recognise a format by; none if they cannot be read."""
+    if is_word(source):
+        try:
+            return read_lines(source)[:count]
+        except segkit.InputError:
+            return []
+    return list(numbered(source.text[:_OPENING_CHARACTERS].split("\n", 2 * count)[: 2 * count]))
+
+
+def numbered(texts: Iterable[str]) -> Iterator[Line]:
+    """The lines that are not blank."""
+    opens = True
+    for number, raw in enumerate(texts, 1):
+        text = tidy(raw)
+        if text:
+            yield Line(number, text, opens)
+        opens = not text
+
+
+def tidy(text: str) -> str:
+    """A line without outer or invisible spaces, and with no-break spaces as ordinary ones."""
+    if not text.isascii():
+        text = re.sub("[\u200b\ufeff]", "", re.sub("[\xa0\u202f]", " ", text))
+    return text.strip()
+
+
+def ends_sentence(text: str) -> bool:
+    """Whether a text closes with a sentence mark, perhaps inside quotes or brackets."""
+    return text.rstrip("\"'”’»)]」 ").endswith(_SENTENCE_END)
+
+
+def left_out(what: str, lines: Sequence[Line]) -> list[str]:
+    """The note on lines that are not speech, if there are any."""
+    if not lines:
+        return []
+    count = "1 line" if len(lines) == 1 else f"{len(lines)} lines"
+    place = f"line {lines[0].number}: " if lines[0].number else ""
+    return [f"left out {count} {what} ({place}{lines[0].text[:60]!r})"]

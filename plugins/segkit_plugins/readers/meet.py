@@ -1,0 +1,75 @@
+"""Google Meet's transcripts, downloaded as .docx, .txt or .md."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import attrs
+
+import segkit
+from segkit_plugins.readers import names
+from segkit_plugins.readers.blocks import OVERLAP, is_signature
+from segkit_plugins.readers.lines import is_word, left_out, opening
+from segkit_plugins.readers.script import Script
+
+# Gemini's notes come first, and can be long.
+_OPENING_CHARACTERS = 200_000
+_OPENING_PARAGRAPHS = 2000
+
+_TIME = r"\d\d:\d\d:\d\d"
+# "Transcript" in the languages that Meet writes it in.
+_TITLE = r"[-–] (?:Trans[ck]ri\w+|Trascrizione|文字起こし|스크립트)[* ]*+(?:\{#[^{}\n]*+\})?"
+_START = rf"{_TITLE}\s++[#* ]*+{_TIME}[* ]*+(?:\{{#[\d:]*+\}})?[^\S\n]*+\n"
+
+
+@attrs.frozen
+class Meet(segkit.CorpusReader):
+    """A Meet transcript, without the notes that Gemini puts above it."""
+
+    def recognises(self, source: segkit.Source) -> float:
+        if is_word(source):
+            text = "\n".join(line.text for line in opening(source, _OPENING_PARAGRAPHS))
+        else:
+            text = source.text[:_OPENING_CHARACTERS]
+        is_titled = any(word in text for word in (" Tra", " 文字起こし", " 스크립트"))
+        return 0.9 if is_titled and re.search(_START, text) else 0.0
+
+    def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
+        from segkit_plugins.readers.markdown import document_lines
+
+        lines, notes = document_lines(source)
+        is_time = re.compile(_TIME).fullmatch
+        timed = [index for index, line in enumerate(lines) if is_time(line.text)]
+        if not timed:
+            raise source.error("holds no line with just a time, like '00:01:14'")
+        titled = (i for i in timed if i and re.search(f"{_TITLE}$", lines[i - 1].text))
+        first = next(titled, timed[0])
+        script = Script(source, notes + left_out("above the transcript", lines[:first]))
+        lines = lines[first:]
+        labels = [names.prefix_of(line.text) for line in lines]
+        counts = Counter(name for name, _ in labels)
+        known = {n for n in counts if n and (counts[n] > 1 or not names.is_clause(n))}
+        last = max((index for index, (name, _) in enumerate(labels) if name in known), default=0)
+        closing = (
+            index
+            for index, line in enumerate(lines[last + 1 :], last + 1)
+            if is_signature(line) or re.search(rf"\S {_TIME}\D{{0,20}}$", line.text)
+        )
+        end = next(closing, len(lines))
+        remarks = []
+        for line, (name, speech) in zip(lines[:end], labels, strict=False):
+            if is_time(line.text):
+                script.at(line, line.text)
+            elif line.level:
+                script.heading(line.level, line.text)
+            elif name in known:
+                script.speaker = name
+                script.say(speech)
+            elif is_signature(line):
+                remarks.append(line)
+            else:
+                script.say(line.text)
+        script.notes += left_out("that nobody said", remarks + lines[end:])
+        if end == len(lines):
+            script.notes.append("the closing line is missing: is the file truncated?")
+        return [script.transcript(overlap=OVERLAP)]

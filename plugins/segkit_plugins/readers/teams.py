@@ -1,0 +1,76 @@
+"""The Word documents that Microsoft Teams exports."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import attrs
+
+import segkit
+from segkit_plugins.readers import names
+from segkit_plugins.readers.blocks import NAME_AND_TIME, BlockReader, is_signature
+from segkit_plugins.readers.cues import HEADER, is_timing, read_cues
+from segkit_plugins.readers.lines import Line, ends_sentence, is_word, opening, read_lines
+from segkit_plugins.readers.regroup import regroup
+from segkit_plugins.readers.subtitles import read_subtitles
+
+
+@attrs.frozen
+class Teams(BlockReader):
+    """Teams' .docx, current and legacy, and subtitles that were pasted into Word."""
+
+    header = NAME_AND_TIME
+    example = "Name   0:04"
+
+    def recognises(self, source: segkit.Source) -> float:
+        lines = opening(source)
+        if not is_word(source):
+            return 0.9 if _is_legacy(lines) else 0.0
+        if any(is_timing(line.text) for line in lines):
+            return 0.9
+        # A turn is one paragraph, which holds its header and its speech.
+        below = [i + 1 for i, match in self.headers(lines).items() if match["name"]]
+        return 0.9 if any(i < len(lines) and not lines[i].opens for i in below) else 0.0
+
+    def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
+        lines = opening(source)
+        if not any(is_timing(line.text) for line in lines):
+            return super().read(source)
+        if is_word(source):
+            text = "".join("\n" * line.opens + f"{line.text}\n" for line in read_lines(source))
+            source = segkit.Source.from_bytes(text.lstrip().encode("utf-8-sig"), source.name)
+        return [_read_legacy(source) if _is_legacy(lines) else read_subtitles(source)]
+
+    def is_remark(self, line: Line) -> bool:
+        # The rows that start and stop transcription have a bold name in every language.
+        return (line.bold and not ends_sentence(line.text)) or is_signature(line)
+
+
+def _is_legacy(lines: Sequence[Line]) -> bool:
+    """Whether timing lines, unpadded as Teams writes them, are each followed by a name."""
+    timed = [
+        index for index, line in enumerate(lines) if "->" in line.text and is_timing(line.text)
+    ]
+    if not timed or any(HEADER.match(line.text) for line in lines[: timed[0]]):
+        return False
+    if "," in lines[timed[0]].text or lines[timed[0]].text[0] == "[":
+        return False
+    ends = [*timed[1:], len(lines)]
+    firsts = [lines[i + 1].text for i, end in zip(timed, ends, strict=True) if end - i > 2]
+    counts = Counter(firsts)
+    named = sum(
+        (counts[text] > 1 or names.looks_like_name(text)) and not names.is_clause(text)
+        for text in firsts
+        if "<" not in text and not text.endswith((".", ","))
+    )
+    return 2 * named > len(timed)
+
+
+def _read_legacy(source: segkit.Source) -> segkit.Transcript:
+    cues, notes = read_cues(source)
+    counts = Counter(cue.lines[0] for cue in cues if len(cue.lines) > 1)
+    known = {name for name in counts if counts[name] > 1 or not names.is_clause(name)}
+    pieces = []
+    for cue in cues:
+        name = cue.lines.pop(0) if cue.lines and cue.lines[0] in known else None
+        pieces.append(segkit.Utterance(" ".join(cue.lines), cue.start, cue.end, name))
+    return segkit.Transcript(regroup(pieces).utterances, source.stem, source.name, {}, tuple(notes))

@@ -1,0 +1,180 @@
+"""Decides which lines of a typed document name a speaker."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from segkit_plugins.readers import names
+from segkit_plugins.readers.lines import ends_sentence
+from segkit_plugins.readers.stamps import Entry
+
+_FIELDS = re.compile(
+    r"(?i)(?:meeting |call |recording |start |end )?(?:date|time|date ?(?:/|&|and) ?time|duration"
+    r"|length|title|subject|topic|location|venue|place|link|url|id|name|type|notes?)"
+    r"|attendees|attending|participants|present|absent|apologies|invited|speakers|guests|agenda"
+    r"|summary|minutes|keywords|tags|source|recording|video|audio|file|language|author|meeting"
+    r"|when|where|from|to|cc|project|purpose|transcript|action items?|actions?|decisions?|todo"
+    r"|next (?:steps|meeting)|datum|ort|teilnehmer|thema|fecha|lugar|asistentes|lieu"
+    r"|(?:会议)?(?:时间|日期|地点|主题)|参会人员?|与会者"
+)
+_TIGHT = re.compile(r"([^\W\d_][\w .'-]{0,39}):(?=[^\W\d_])")
+_BRACKETED = re.compile(r"\[([^\[\]]{1,60})\]\s+(?=\S)|<([^<>\s]{1,40})>\s+(?=\S)")
+_SOUND = re.compile(r"(?i)music|applause|laugh|inaudible|silence|cross ?talk|noise|pause|cough")
+_LONE_BOLD_LEVEL = 20
+
+
+def is_field(text: str) -> bool:
+    """Whether a line gives a fact about the meeting, as `Date: 4 March` does."""
+    name = names.prefix_of(text).speaker
+    return bool(name and _FIELDS.fullmatch(name))
+
+
+def take_names(entries: Sequence[Entry]) -> None:
+    """Move each speaker's name from `text` to `name`. The whole document decides."""
+    body = [entry for entry in entries if not entry.line.level and not entry.line.cells]
+    unnamed = [entry for entry in body if entry.name is None and entry.text]
+    machine = [names.machine_label(entry.text) for entry in unnamed]
+    # Recognisers that write brackets label every line whose speaker they know.
+    bracketed = sum(bool(m) and e.text[0] in "[(" for e, m in zip(unnamed, machine, strict=True))
+    if 2 * bracketed > len(unnamed) and not any(e.line.opens for e in unnamed[1:]):
+        for entry, label in zip(unnamed, machine, strict=True):
+            if label or entry is not body[0] or ends_sentence(entry.text):
+                entry.name, entry.text = label or (names.UNKNOWN, entry.text)
+        return
+    for entry, label in zip(unnamed, machine, strict=True):
+        if label:
+            entry.name, entry.text = label
+    _take_prefixes(body)
+    _take_lone_names(body)
+
+
+def _prefix(text: str) -> tuple[str | None, str, bool]:
+    """A possible name, the rest, and whether it is spelt so loosely that it must recur."""
+    if text[:1] in "[<" and (match := _BRACKETED.match(text)) and not _SOUND.search(match[0]):
+        return match[1] or match[2], text[match.end() :], True
+    if match := _TIGHT.match(text):
+        return match[1], text[match.end() :], True
+    name, rest = names.prefix_of(text)
+    return name and " ".join(name.split()), rest, False
+
+
+def _take_prefixes(body: Sequence[Entry]) -> None:
+    labels = [(entry, *_prefix(entry.text)) for entry in body if entry.name is None]
+    found = [(e, name, rest, loose) for e, name, rest, loose in labels if name]
+    found = [label for label in found if not _FIELDS.fullmatch(label[1])]
+    counts = Counter(name for _, name, _, _ in found) + Counter(e.name for e in body if e.name)
+    clauses = {name for name in counts if names.is_clause(name)}
+    # "You" and "Question" are speakers where they take a good share of the turns.
+    busy = {name for name in clauses if 4 * counts[name] >= counts.total() and " " not in name}
+    busy = busy if 2 * counts.total() >= sum(entry.line.opens for entry in body) else set()
+    regulars = {n for n in counts if counts[n] > 1 and (n not in clauses or n in busy)}
+    cased = 2 * sum(rest[:1].islower() for _, _, rest, _ in found) < len(found)
+    dense = counts.total() >= 0.8 * len(body)
+    handles = dense or any(name.islower() for name in regulars)
+    loose_style = 2 * sum(loose for *_, loose in found) > len(found) and bool(regulars)
+    turns, above = [], {id(entry): last for last, entry in pairwise(body)}
+    for entry, name, rest, loose in found:
+        last = above.get(id(entry))
+        # A line that only continues a wrapped sentence opens no turn for a stranger.
+        wrapped = last and not (entry.line.opens or entry.line.item or ends_sentence(last.text))
+        if name in regulars:
+            is_turn = not (wrapped and cased and rest[:1].islower() and name.islower())
+        elif name in clauses or (loose and not loose_style):
+            is_turn = False
+        elif entry.line.bold or entry.start:
+            is_turn = True
+        elif names.looks_like_name(name):
+            is_turn = not (cased and rest[:1].islower() and not dense and " " not in name)
+        else:
+            is_turn = handles and name.count(" ") < 2 and not (cased and rest[:1].islower())
+        if is_turn:
+            turns.append((entry, name, rest))
+    while turns and _is_credit(*turns[0], counts):
+        del turns[0]
+    if any(entry.name for entry in body) or _are_dialogue(turns, regulars, body):
+        for entry, name, rest in turns:
+            entry.name, entry.text = name, rest
+
+
+def _is_credit(entry: Entry, name: str, rest: str, counts: Counter[str]) -> bool:
+    """Whether a line above the first turn is one like `Moderator: Ann Lee` or `Room: 4B`."""
+    if entry.start or not rest or ends_sentence(rest) or rest[-1] in ",，-—":
+        return False
+    words = rest.split()
+    is_name = len(words) > 1 and all(word[0].isupper() for word in words)
+    if counts[name] > 1:
+        return rest in counts or (is_name and len(words) < 4 and _is_role(name))
+    is_datum = len(words) < 7 and any(map(str.isdigit, rest)) and not words[-1].islower()
+    is_holder = _is_role(name) and len(words) == 1
+    return rest in counts or is_name or is_datum or is_holder or "://" in rest
+
+
+def _is_role(name: str) -> bool:
+    return name.lower() in (
+        "chair",
+        "facilitator",
+        "host",
+        "interviewee",
+        "interviewer",
+        "moderator",
+    )
+
+
+def _are_dialogue(
+    turns: Sequence[tuple[Entry, str, str]], regulars: set[str], body: Sequence[Entry]
+) -> bool:
+    """Whether there are enough turns; prose has the odd `Paris: A city` too."""
+    if not turns:
+        return False
+    speakers = {name for _, name, _ in turns}
+    if len(speakers & regulars) > 1:
+        return True
+    first, name, _ = turns[0]
+    at = next(index for index, entry in enumerate(body) if entry is first)
+    opens = not any(ends_sentence(entry.text) for entry in body[:at])
+    if len(turns) == 1:
+        return opens and (first.line.bold or bool(first.start) or " " in name or len(body) == 1)
+    paragraphs = sum(entry.line.opens or ends_sentence(entry.text) for entry in body[at:])
+    return (4 if opens else 1.5) * len(turns) >= paragraphs or (opens and name in regulars)
+
+
+def _take_lone_names(body: Sequence[Entry]) -> None:
+    """Names on a line of their own. A bold line that is no name is a heading."""
+    lone = [
+        (entry, below)
+        for entry, below in pairwise(body)
+        if entry.name is None
+        and 0 < len(entry.text) < 80
+        and (entry.line.opens or entry.line.bold or entry.start)
+        and not entry.line.item
+        and not ends_sentence(entry.text)
+        and ": " not in entry.text
+    ]
+    known = {entry.name for entry in body if entry.name}
+    possible = [
+        (entry, below)
+        for entry, below in lone
+        if below.name is None
+        and not names.is_clause(entry.text)
+        and not _FIELDS.fullmatch(entry.text)
+        and not (entry.start and below.start)
+    ]
+    counts = Counter(entry.text for entry, _ in possible)
+    spelt = {text for text in counts if names.looks_like_name(text)}
+    regulars = {text for text in counts if counts[text] > 1}
+    paragraphs = sum(entry.line.opens for entry in body)
+    # Without bold or a time, nearly every other paragraph must be a name.
+    plain = len(regulars & spelt) > 1 and sum(counts[text] for text in spelt) >= 0.4 * paragraphs
+    bold = any(e.line.bold and (e.text in regulars or e.text in known) for e, _ in possible)
+    timed = any(entry.start and entry.text in regulars & spelt for entry, _ in possible)
+    for entry, below in possible:
+        if entry.line.bold:
+            is_name = bold or (below.line.item and entry.text in spelt and not known)
+        else:
+            is_name = entry.text in spelt and (timed if entry.start else plain)
+        if is_name:
+            entry.name, entry.text = entry.text, ""
+    for entry, _ in lone:
+        if entry.line.bold and entry.text and not entry.start and entry.text[-1] not in ",-—":
+            entry.line = entry.line._replace(level=_LONE_BOLD_LEVEL)
