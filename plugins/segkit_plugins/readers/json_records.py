@@ -13,20 +13,27 @@ LINES_SUFFIXES = (".jsonl", ".ndjson")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+def opening(source: segkit.Source) -> str:
+    """The first characters that are not blank, decoded as JSON is; empty for a container."""
+    if source.is_container:
+        return ""
+    head = source.data[:4096]
+    return head.decode(json.detect_encoding(head), errors="ignore").lstrip()
+
+
 def opens_with_object(source: segkit.Source) -> bool:
     """Whether the file begins like a JSON object, judged without decoding all of it."""
-    if source.is_container:
-        return False
-    head = source.data[:4096]
-    return head.decode(json.detect_encoding(head), errors="ignore").lstrip().startswith("{")
+    return opening(source).startswith("{")
 
 
 def first_record(source: segkit.Source) -> dict[str, Any] | None:
     """The object on the first line that is not blank, if that line holds just one."""
+    text = source.data.decode(json.detect_encoding(source.data), errors="replace").lstrip()
     try:
-        return next((record for _, record in records(source)), None)
-    except segkit.InputError:
+        record = json.loads(text.partition("\n")[0].partition("\r")[0], strict=False)
+    except (ValueError, RecursionError):
         return None
+    return record if isinstance(record, dict) else None
 
 
 def records(source: segkit.Source) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -61,7 +68,7 @@ def as_text(value: Any, key: str) -> str | None:
     raise segkit.InputError(f'"{key}" must be text, not {shown(value)}')
 
 
-def shown(value: Any) -> str:
+def shown(value: Any, most: int = 40) -> str:
     """A value as JSON, cut short for a message."""
     text = json.dumps(value)
-    return text if len(text) <= 40 else f"{text[:37]}..."
+    return text if len(text) <= most else f"{text[: most - 3]}..."

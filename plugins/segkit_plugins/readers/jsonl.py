@@ -9,11 +9,12 @@ from typing import Any
 import attrs
 
 import segkit
+from segkit_plugins.readers.json_formats import UNKNOWN, format_of
 from segkit_plugins.readers.json_records import (
     LINES_SUFFIXES,
     as_text,
     first_record,
-    opens_with_object,
+    opening,
     records,
     shown,
 )
@@ -29,12 +30,13 @@ class JsonLines(segkit.CorpusReader):
     def recognises(self, source: segkit.Source) -> float:
         # Never certain: other formats also come as JSON Lines, or hold a key called "text".
         if source.suffix in LINES_SUFFIXES:
-            return 0.5 if not source.is_container and source.text.strip() else 0.0
-        record = first_record(source) if opens_with_object(source) else None
+            return 0.5 if opening(source) else 0.0
+        record = first_record(source) if format_of(source) == UNKNOWN else None
         fields = {_plain(key): value for key, value in (record or {}).items()}
         # A speech recogniser's whole output can be one line with "text" and a list of parts.
+        # A segment with its tokens or words has a start.
         has_parts = any(isinstance(fields[key], list | dict) for key in fields.keys() - _KEYS)
-        return 0.5 if "text" in fields and not has_parts else 0.0
+        return 0.5 if "text" in fields and ("start" in fields or not has_parts) else 0.0
 
     def read(self, source: segkit.Source) -> Iterator[segkit.Transcript]:
         utterances: list[segkit.Utterance] = []

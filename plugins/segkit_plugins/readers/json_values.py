@@ -1,0 +1,143 @@
+"""Typed access to parsed JSON, with errors that name the path, such as `segments[3].start`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import segkit
+from segkit_plugins.readers.json_records import as_text, shown
+
+# Times past this are not times, in any unit; NaN fails the comparison too.
+_LARGEST = 1e15
+
+
+class Node:
+    """A value and its place. Errors are `InputError`s that do not yet name the file."""
+
+    __slots__ = ("_key", "_parent", "value")
+
+    def __init__(self, value: Any, parent: Node | None = None, key: str | int = ""):
+        self.value = value
+        self._parent = parent
+        self._key = key
+
+    @property
+    def path(self) -> str:
+        """The way here from the top; empty at the top."""
+        if self._parent is None:
+            return ""
+        step = f"[{self._key}]" if isinstance(self._key, int) else f".{self._key}"
+        return (self._parent.path + step).lstrip(".")
+
+    def error(self, cause: str) -> segkit.InputError:
+        """An error whose sentence has this place as its subject."""
+        return segkit.InputError(f"{self.path or 'the JSON'} {cause}")
+
+    def _wrong(self, kind: str) -> segkit.InputError:
+        if self.value is None:
+            return self.error("is missing")
+        return self.error(f"is not {kind}: {shown(self.value)}")
+
+    def get(self, key: str) -> Any:
+        """This object's plain value under a key, or None."""
+        try:
+            return self.value.get(key)
+        except AttributeError:
+            raise self._wrong("an object") from None
+
+    def __getitem__(self, key: str) -> Node:
+        return Node(self.get(key), self, key)
+
+    def __iter__(self) -> Iterator[Node]:
+        if not isinstance(self.value, list):
+            raise self._wrong("a list")
+        return (Node(item, self, index) for index, item in enumerate(self.value))
+
+    def each(self, key: str) -> Iterator[Node]:
+        """The items of a list that may be absent."""
+        return iter(()) if self.get(key) is None else iter(self[key])
+
+    def first(self, key: str) -> Node:
+        """The first item of a list that must have one."""
+        for item in self[key]:
+            return item
+        raise self[key].error("is empty")
+
+    def text(self, key: str, default: str | None = None) -> str:
+        """A string, or a number as one. It must be there unless there is a default."""
+        value = self.get(key)
+        if type(value) is str and value.isascii():
+            return value
+        try:
+            text = as_text(value, key)
+        except segkit.InputError:
+            raise self[key]._wrong("text") from None
+        if text is not None:
+            return text
+        if default is None:
+            raise self[key]._wrong("text")
+        return default
+
+    def label(self, key: str) -> str | None:
+        """A speaker or a channel, if any. `0` is one."""
+        value = self.get(key)
+        if value is None or value != value:  # pandas writes a missing one as NaN.
+            return None
+        return str(value) if type(value) is int else self.text(key).strip() or None
+
+    def as_number(self) -> float:
+        """This number, which may be written as a string."""
+        if not isinstance(self.value, bool):
+            try:
+                if abs(number := float(self.value)) < _LARGEST:
+                    return number
+            except (TypeError, ValueError, OverflowError):
+                pass
+        raise self._wrong("a number")
+
+    def number(self, key: str) -> float:
+        """A number that must be there."""
+        value = self.get(key)
+        if (type(value) is float or type(value) is int) and -_LARGEST < value < _LARGEST:
+            return value
+        return self[key].as_number()
+
+    def optional_number(self, key: str) -> float | None:
+        """A number that may be absent."""
+        return None if self.get(key) is None else self.number(key)
+
+    def piece(
+        self,
+        text: str,
+        start: float | None,
+        end: float | None,
+        speaker: str | None = None,
+        per_second: int = 1,
+    ) -> segkit.Utterance:
+        """The speech at this place, with times in units of which `per_second` make a second."""
+        try:
+            return segkit.Utterance(
+                text,
+                None if start is None else start / per_second,
+                None if end is None else end / per_second,
+                speaker,
+            )
+        except segkit.InputError as error:
+            raise segkit.InputError(f"{self.path}: {error}") from None
+
+    def timed(
+        self,
+        text: str,
+        speaker: str | None = None,
+        per_second: int = 1,
+        keys: tuple[str, str] = ("start", "end"),
+    ) -> segkit.Utterance:
+        """A `piece` with this object's own start, which must be there, and end."""
+        start, end = self.number(keys[0]), self.optional_number(keys[1])
+        return self.piece(text, start, end, speaker, per_second)
+
+    def hint(self, key: str, per_second: int = 1) -> float | None:
+        """A word's time in seconds. Aligners leave it out, or write NaN, where they fail."""
+        value = self.get(key)
+        return None if value is None or value != value else self.number(key) / per_second

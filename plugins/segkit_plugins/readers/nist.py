@@ -1,0 +1,216 @@
+"""NIST's CTM (a word a row) and STM (a turn a row), and the speakers of an RTTM."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, islice
+
+import attrs
+
+import segkit
+from segkit_plugins.readers.json_formats import format_of
+from segkit_plugins.readers.json_records import shown
+from segkit_plugins.readers.regroup import regroup
+from segkit_plugins.readers.word_times import regroup_turns, turns_of
+
+_NUMBER = r"-?(?:\d++(?:[.,]\d*+)?|\.\d++)(?:[eE][-+]?\d++)?"
+_TIME = re.compile(_NUMBER)
+_ROWS = {
+    "rttm": re.compile(
+        rf"(?:SPEAKER|SPKR-INFO|NON-SPEECH|NOSCORE|SEGMENT)(?:\s++\S++){{2}}\s++(?:{_NUMBER}|<NA>)"
+        r"(?:\s++\S++){4,6}"
+    ),
+    "ctm": re.compile(
+        rf"\S++\s++\S++\s++(?:{_NUMBER}\s++{_NUMBER}|\*\s++\*)\s++\S++"
+        rf"(?:\s++(?:{_NUMBER}|<?NA>?)(?:\s++[a-z-]++(?:\s++\S++)?)?)?"
+    ),
+    "stm": re.compile(rf"(?:\S++\s++){{3}}{_NUMBER}\s++{_NUMBER}(?:\s.*)?"),
+}
+# Below a table with a header, whose rows can look the same.
+_SURE = 0.82
+_OPENING_ROWS = 20
+_OPENING_CHARACTERS = 50_000
+_LABEL = re.compile(r"^<[^<>\s]*+>(?:\s|$)")
+_ALTERNATIVES = re.compile(r"\{([^{}/]*+)/[^{}]*+\}")
+_DEEPEST_ALTERNATIVES = 4
+_NO_WORD = frozenset({"@", "ignore_time_segment_in_scoring"})
+_ABSENT = frozenset({"NA", "<NA>"})
+# A channel stands in for the speaker while words are regrouped. No name holds a space.
+_CHANNEL = " "
+
+_Row = tuple[int, list[str]]
+
+
+def _format(source: segkit.Source) -> str | None:
+    """The format that most of the first rows fit. The suffix only settles a doubt."""
+    if format_of(source):
+        return None
+    lines = map(str.strip, source.text[:_OPENING_CHARACTERS].split("\n"))
+    rows = list(islice((line for line in lines if line and line[:2] != ";;"), _OPENING_ROWS))
+    fits = {name: sum(bool(_ROWS[name].fullmatch(row)) for row in rows) for name in _ROWS}
+    named = source.suffix[1:]
+    best = max(fits, key=lambda name: (fits[name], name == named))
+    if 2 * fits[best] > len(rows):
+        # "Room 4 seats 20 30" is no row: real ones share a recording or have fractions.
+        shared = 2 * len({row.split()[0] for row in rows}) <= len(rows)
+        timed = any("." in "".join(row.split()[2:5]) for row in rows)
+        worded = any(map(str.isalpha, "".join(rows)))
+        if best == named or (worded and (shared or timed)):
+            return best
+    return named if named in _ROWS and source.text.strip() else None
+
+
+def _recordings(source: segkit.Source, column: int = 0) -> dict[str, list[_Row]]:
+    recordings = defaultdict(list)
+    for number, line in enumerate(source.text.split("\n"), 1):
+        fields = line.split()
+        if fields and not fields[0].startswith(";;"):
+            if len(fields) < 5:
+                cause = f"the row has {len(fields)} field(s) and needs at least 5; is it cut off?"
+                raise source.error(cause, number)
+            recordings[fields[column]].append((number, fields))
+    return recordings
+
+
+def _seconds(field: str, what: str) -> float:
+    if not _TIME.fullmatch(field):
+        raise segkit.InputError(f"the {what} is not a number: {shown(field)}")
+    return float(field.replace(",", "."))
+
+
+def _lasting(text: str, start: str, duration: str, speaker: str) -> segkit.Utterance:
+    begins = _seconds(start, "start")
+    return segkit.Utterance(
+        text, begins, round(begins + _seconds(duration, "duration"), 6), speaker
+    )
+
+
+def _transcripts(
+    source: segkit.Source, speech: Callable[[str, list[_Row]], list[segkit.Utterance]]
+) -> Iterator[segkit.Transcript]:
+    if _format(source) == "rttm":
+        raise source.error(
+            "is an RTTM, which says who spoke when but has no words; "
+            "give a CTM, with --reader ctm:speakers=FILE.rttm"
+        )
+    recordings = {name: speech(name, rows) for name, rows in _recordings(source).items()}
+    silent = [name for name, utterances in recordings.items() if not utterances]
+    if len(silent) == len(recordings):
+        raise source.error("holds no speech")
+    notes = tuple(f"left out the recording {shown(name)}, which has no words" for name in silent)
+    for name, utterances in recordings.items():
+        if utterances:
+            name = name if len(recordings) > 1 else source.stem
+            yield segkit.Transcript(utterances, name, source.name, notes=notes)
+            notes = ()
+
+
+@attrs.frozen
+class Ctm(segkit.CorpusReader):
+    """Timed words; each recording is a transcript. Channels are not speakers."""
+
+    speakers: str | None = segkit.parameter(None, "An RTTM file that says who spoke when.")
+
+    def recognises(self, source: segkit.Source) -> float:
+        return _SURE * (_format(source) in ("ctm", "rttm"))
+
+    def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
+        rttm = segkit.Source.from_path(self.speakers) if self.speakers else None
+        turns = _recordings(rttm, 1) if rttm else {}
+
+        def speech(name: str, rows: list[_Row]) -> list[segkit.Utterance]:
+            channels = _channels(source, rows)
+            if rttm:
+                if name not in turns:
+                    raise rttm.error(f"has no speakers for the recording {shown(name)}")
+                diary = _Diary(rttm, turns[name])
+                channels = [list(map(diary.named, words)) for words in channels]
+            return [
+                attrs.evolve(u, speaker=None) if (u.speaker or "").startswith(_CHANNEL) else u
+                for u in regroup_turns(turns_of(channels))
+            ]
+
+        return _transcripts(source, speech)
+
+
+def _channels(source: segkit.Source, rows: list[_Row]) -> list[list[segkit.Utterance]]:
+    """Each channel's words in order of time, with the first of any alternatives."""
+    channels = defaultdict(list)
+    later_choice: list[bool] = []
+    for number, fields in rows:
+        word = fields[4]
+        try:
+            if word == "<ALT_BEGIN>":
+                later_choice.append(bool(later_choice) and later_choice[-1])
+            elif word in ("<ALT>", "<ALT_END>"):
+                if not later_choice:
+                    raise segkit.InputError(f"{word} has no <ALT_BEGIN>")
+                later_choice[-1:] = [True] if word == "<ALT>" else []
+            elif word != "@" and not (later_choice and later_choice[-1]):
+                if len(fields) > 5 and fields[5] not in _ABSENT:
+                    _seconds(fields[5], "confidence after the word")
+                named = len(fields) > 7 and fields[7] not in _ABSENT
+                speaker = fields[7] if named else _CHANNEL + fields[1]
+                channels[fields[1]].append(_lasting(word, fields[2], fields[3], speaker))
+        except segkit.InputError as error:
+            raise source.error(str(error), number) from None
+    if later_choice:
+        raise source.error("<ALT_BEGIN> has no <ALT_END>; is the file cut off?", rows[-1][0])
+    return [sorted(words, key=lambda word: word.start or 0) for words in channels.values()]
+
+
+class _Diary:
+    """The turns of one recording in an RTTM."""
+
+    def __init__(self, source: segkit.Source, rows: list[_Row]):
+        self._turns = []
+        for number, fields in rows:
+            if fields[0] == "SPEAKER":
+                try:
+                    if len(fields) < 8:
+                        raise segkit.InputError("the row ends before its speaker")
+                    turn = _lasting("", fields[3], fields[4], fields[7])
+                except segkit.InputError as error:
+                    raise source.error(str(error), number) from None
+                self._turns.append((turn.start or 0, turn.end or 0, fields[7]))
+        self._turns.sort()
+        self._starts = [start for start, _, _ in self._turns]
+        self._reached = list(accumulate((end for _, end, _ in self._turns), max))
+
+    def named(self, word: segkit.Utterance) -> segkit.Utterance:
+        """The word, with the speaker whose turn overlaps it most, if any does."""
+        start, end = word.start or 0, word.end or 0
+        most, speaker = 0.0, word.speaker
+        index = bisect_right(self._starts, end) - 1
+        while index >= 0 and self._reached[index] >= start:
+            low, high, name = self._turns[index]
+            if (overlap := min(end, high) - max(start, low)) >= most:
+                most, speaker = overlap, name
+            index -= 1
+        return segkit.Utterance(word.text, start, end, speaker)
+
+
+@attrs.frozen
+class Stm(segkit.CorpusReader):
+    """Timed turns; each recording is a transcript."""
+
+    def recognises(self, source: segkit.Source) -> float:
+        return _SURE * (_format(source) == "stm")
+
+    def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
+        return _transcripts(
+            source, lambda _, rows: regroup(_turn(source, *row) for row in rows).utterances
+        )
+
+
+def _turn(source: segkit.Source, number: int, fields: list[str]) -> segkit.Utterance:
+    text = _LABEL.sub("", " ".join(fields[5:]))
+    for _ in range(_DEEPEST_ALTERNATIVES if "{" in text else 0):
+        text = _ALTERNATIVES.sub(r" \1 ", text)
+    text = " ".join(word for word in text.split() if word.lower() not in _NO_WORD)
+    try:
+        start, end = _seconds(fields[3], "start"), _seconds(fields[4], "end")
+        return segkit.Utterance(text, start, end, fields[2])
+    except segkit.InputError as error:
+        raise source.error(str(error), number) from None

@@ -1,0 +1,213 @@
+"""Finds the header and the cells of a CSV or TSV file, as spreadsheets and people write them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import segkit
+from segkit_plugins.readers.json_records import shown
+
+# Where a table has several names of one role, the earliest here is used.
+_NAMES = {
+    "text": """text, transcript, transcription, utterance, sentence, speech, dialogue, content,
+        caption, subtitle, spoken text, utterance text, transcript text, word, words, body, message,
+        texte, texto, testo, tekst, inhalt, transkript, äußerung, 文本, 内容, テキスト""",
+    "start": """start, start time, begin, begin time, start timestamp, timestamp, time stamp, time,
+        timecode, onset, from, tmin, offset, beginn, anfang, startzeit, von, zeit, début, debut,
+        inicio, início, inizio, 开始, 开始时间, 时间, 開始""",
+    "end": """end, end time, stop, stop time, end timestamp, finish, to, tmax, ende, endzeit, bis,
+        fin, fim, fine, einde, eind, 结束, 结束时间, 終了""",
+    "duration": "duration, dur, dauer, durée, duración",
+    "speaker": """speaker, speaker name, speaker label, speaker id, spk, participant, name, who,
+        person, sprecher, sprecherin, locuteur, intervenant, hablante, orador, parlante, spreker,
+        说话人, 发言人, 話者""",
+    "topic": "topic, topic title, chapter, agenda item, thema, sujet, tema, 主题",
+    "subtopic": "subtopic, unterthema",
+}
+_UNITS = {
+    "ms": "ms msec millis millisecond milliseconds",
+    "s": "s sec secs second seconds sek sekunden",
+    "min": "min mins minute minutes minuten",
+}
+_UNIT_OF = {word: unit for unit, words in _UNITS.items() for word in words.split()}
+_ROLE_OF = {
+    "".join(name.split()): (role, rank)
+    for role, listed in _NAMES.items()
+    for rank, name in enumerate(listed.split(","))
+}
+_WORD = re.compile(r"[^\W_]+")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_ASIDE = re.compile(r"\(.*|\[.*")
+_DELIMITERS = "\t;,"
+_OPENING_LINES = 30
+_OPENING_CHARACTERS = 50_000
+_LONGEST_NAME = 60
+_WHISPER_HEADERS = (["start", "end", "text"], ["start", "end", "speaker", "text"])
+
+Row = tuple[int, list[str]]
+
+
+class Header(NamedTuple):
+    """The row that names the columns.
+
+    Attributes:
+        line: Its number.
+        delimiter: What parts the cells.
+        names: Its cells.
+        columns: The index of the column for each role that has one.
+        spaced: A space follows each delimiter.
+        quoted: It has quotation marks.
+    """
+
+    line: int
+    delimiter: str
+    names: list[str]
+    columns: dict[str, int]
+    spaced: bool
+    quoted: bool
+
+    @property
+    def is_whisper(self) -> bool:
+        """Whether it is spelt just as Whisper and whisper.cpp spell it."""
+        return self.names in _WHISPER_HEADERS
+
+
+def role_of(name: str) -> tuple[str, int] | None:
+    """What a column holds, and how good its name is for that; the lowest is best."""
+    if len(name) > _LONGEST_NAME or name.endswith((".", "?", "!")):
+        return None
+    words = _words(_ASIDE.sub("", name))
+    if len(words) > 1 and words[-1] in _UNIT_OF:
+        words = [word for word in words[:-1] if word != "in"]
+    return _ROLE_OF.get("".join(words))
+
+
+def unit_of(name: str) -> str | None:
+    """The unit that a name such as `start_ms` or `Start (s)` states."""
+    return None if ":" in name else _UNIT_OF.get(_words(name)[-1])
+
+
+def _words(name: str) -> list[str]:
+    return _WORD.findall(_CAMEL.sub(" ", name).lower())
+
+
+def opening_rows(source: segkit.Source) -> Iterator[tuple[int, str]]:
+    """The first lines that hold anything but delimiters, with their numbers."""
+    lines = enumerate(source.text[:_OPENING_CHARACTERS].split("\n"), 1)
+    return islice((pair for pair in lines if pair[1].strip('\t;," ')), _OPENING_LINES)
+
+
+def find_header(source: segkit.Source, text_column: str | None = None) -> Header | None:
+    """The first row with two known column names, or else the first that names the text."""
+    weak = None
+    for number, line in opening_rows(source):
+        headers = (_header(number, line, mark, text_column) for mark in _DELIMITERS)
+        header = max(headers, key=lambda found: (len(found.columns), len(found.names)))
+        if len(header.columns) > 1:
+            if "text" in header.columns:
+                return header
+            if weak is None or len(header.columns) > len(weak.columns):
+                weak = header
+        elif "text" in header.columns and weak is None:
+            weak = header
+    return weak
+
+
+def _header(number: int, line: str, delimiter: str, text_column: str | None) -> Header:
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    names = [cell.strip() for cell in cells]
+    ranked = sorted((role, index) for index, name in enumerate(names) if (role := role_of(name)))
+    columns = {role: index for (role, _), index in reversed(ranked)}
+    if text_column is not None:
+        chosen = [i for i, name in enumerate(names) if name.lower() == text_column.lower()][:1]
+        columns = {role: i for role, i in columns.items() if role != "text" and i not in chosen}
+        if chosen:
+            columns["text"] = chosen[0]
+    return Header(number, delimiter, names, columns, f"{delimiter} " in line, '"' in line)
+
+
+def rows_under(source: segkit.Source, header: Header) -> list[Row]:
+    """The rows that are not empty, each with its first line and as many cells as the header."""
+    body = "".join(source.text.split("\n", header.line)[header.line :])
+    width = max(index for index, name in enumerate(header.names) if name) + 1
+    needed = header.columns["text"] + 1
+    rows = []
+    split = _split(source, header, body)
+    for number, cells in split:
+        if not "".join(cells).strip():
+            continue
+        if len(cells) > width and "".join(cells[width:]).strip():
+            if needed < width or not _is_prose(header, cells[needed - 1 :]):
+                cause = (
+                    f"the row has {len(cells)} cells but the header has {width}; put quotation "
+                    f"marks around any cell that holds {shown(header.delimiter)}"
+                )
+                raise source.error(cause, number)
+            mark = header.delimiter + " " * header.spaced
+            cells = [*cells[: needed - 1], mark.join(cells[needed - 1 :])]
+        elif len(cells) < needed:
+            is_last = number == split[-1][0]
+            if is_last or not _is_wordless(header, cells):
+                raise source.error("the row ends before its text; is it cut off?", number)
+        rows.append((number, cells[:width] + [""] * (width - len(cells))))
+    return rows
+
+
+def _is_prose(header: Header, cells: list[str]) -> bool:
+    """Whether surplus cells are one text with unquoted commas, not columns that have slid."""
+    is_spaced = header.spaced or all(cell[:1] in ("", " ") for cell in cells[1:])
+    return is_spaced and header.delimiter != "\t" and any(map(str.isalpha, cells[0]))
+
+
+def _is_wordless(header: Header, cells: list[str]) -> bool:
+    """Whether a short row holds only times or a heading, its empty last cells being trimmed."""
+    fine = {index for role, index in header.columns.items() if role != "speaker"}
+    return all(index in fine or not cell.strip() for index, cell in enumerate(cells))
+
+
+def _split(source: segkit.Source, header: Header, body: str) -> list[Row]:
+    is_tabs = header.delimiter == "\t"
+    # Whisper quotes nothing, so the quotation marks in its file are part of the speech.
+    if not (is_tabs and header.is_whisper and not header.quoted and '""' not in body):
+        try:
+            return list(_quoted(source, header, body, None))
+        except segkit.InputError:
+            if not is_tabs:
+                if '\\"' not in body:
+                    raise
+                return list(_quoted(source, header, body, "\\"))  # As older whisper.cpp does.
+            if header.quoted:
+                raise
+    lines = enumerate(body.split("\n"), header.line + 1)
+    return [(number, line.split("\t")) for number, line in lines if line]
+
+
+def _quoted(source: segkit.Source, header: Header, body: str, escape: str | None) -> Iterator[Row]:
+    csv.field_size_limit(max(len(body), csv.field_size_limit()))
+    reader = csv.reader(
+        io.StringIO(body),
+        delimiter=header.delimiter,
+        skipinitialspace=header.spaced,
+        escapechar=escape,
+        strict=True,
+    )
+    # A stray quotation mark swallows the rows up to the next one, times and all.
+    mark = header.delimiter
+    swallowed = re.compile(r"\t" if mark == "\t" else rf"(?m)(?:^|{mark})\d[\d:.,]{{0,16}}{mark}\S")
+    may_swallow = mark == "\t" or "start" in header.columns
+    cause = 'a quotation mark is not closed, or is not doubled ("") inside a quoted cell'
+    done = 0
+    try:
+        for cells in reader:
+            if may_swallow and reader.line_num > done + 1:
+                for later in (cell.partition("\n")[2] for cell in cells):
+                    if later.count(mark) >= len(header.names) - 1 and swallowed.search(later):
+                        raise csv.Error
+            if cells:
+                yield header.line + done + 1, cells
+            done = reader.line_num
+    except csv.Error:
+        raise source.error(cause, header.line + done + 1) from None

@@ -1,0 +1,189 @@
+"""Uses the times of single words, without letting them change the words or their order."""
+
+import math
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import TypeAlias
+
+import attrs
+
+import segkit
+from segkit_plugins.readers.regroup import LONG_PAUSE, regroup
+from segkit_plugins.readers.sentences import sentence_starts
+
+# One speaker's pieces in spoken order, whatever their times say.
+Turn: TypeAlias = list[segkit.Utterance]
+# A word, its start and its end: a hint for a text that is known without it.
+Hint: TypeAlias = tuple[str, float | None, float | None]
+
+# How many characters of punctuation or unlisted words may lie between two listed words.
+_SLACK = 24
+_ROUNDING = 0.005
+_SHORT_PAUSE = 0.2
+_LONGEST_RUN = 40
+_UNSPACED = re.compile("[\u0e01-\u0e5b\u3001\u3041-\u30ff\u3400-\u9fff，]")
+
+
+def split_at_words(whole: segkit.Utterance, words: Sequence[Hint]) -> Turn:
+    """Cut a text where its words begin. Words that it lacks, and stray times, are passed over."""
+    if not words:
+        return [whole]
+    tokens = whole.text.split()
+    if not tokens or tokens == [word.strip() for word, _, _ in words]:
+        parts = words
+    else:
+        parts = _aligned(" ".join(tokens), words)
+    low = -math.inf if whole.start is None else whole.start
+    high = math.inf if whole.end is None else whole.end
+    turn, last = [], len(parts) - 1
+    for index, (text, start, end) in enumerate(parts):
+        if index == 0 and whole.start is not None:
+            start = whole.start
+        if index == last and whole.end is not None:
+            end = whole.end
+        if start is not None:
+            if low <= start <= high:
+                low = start
+            else:
+                start = None
+        if end is not None and not low <= end <= high:
+            end = None
+        turn.append(segkit.Utterance(text, start, end, whole.speaker))
+    return turn
+
+
+def _aligned(text: str, words: Sequence[Hint]) -> list[Hint]:
+    """All of the text, in parts that open at a listed word after a space or a sentence."""
+    folded = text.lower() if len(text.lower()) == len(text) else text
+    sentences = set() if text.isascii() else set(sentence_starts(text))
+    parts: list[Hint] = []
+    opened = done = missed = 0
+    start = end = None
+    for word, word_start, word_end in words:
+        sought = word.strip() if folded is text else word.strip().lower()
+        limit = done + len(sought) + min(_SLACK + missed, 20 * _SLACK)
+        at = folded.find(sought, done, limit) if sought else -1
+        while at > done and _splits_word(text, at):
+            at = folded.find(sought, at + 1, limit)
+        if at < 0:
+            missed += len(word)
+            continue
+        # An opening quotation mark goes with its word.
+        cut = text.rfind(" ", done, at) + 1 or at
+        waited = end is not None and word_start is not None and word_start - end >= LONG_PAUSE
+        if cut > opened and (
+            text[cut - 1] == " " or cut in sentences or (waited and _UNSPACED.match(text, cut))
+        ):
+            parts.append((text[opened:cut], start, end))
+            opened, start = cut, word_start
+        elif not done:
+            start = word_start
+        done, end, missed = at + len(sought), word_end, 0
+    return [*parts, (text[opened:], start, end)]
+
+
+def _splits_word(text: str, at: int) -> bool:
+    return text[at - 1].isalnum() and text[at].isalnum() and not _UNSPACED.match(text, at)
+
+
+def joined_unspaced(words: Iterable[segkit.Utterance]) -> list[segkit.Utterance]:
+    """Join words of Chinese, Japanese or Thai that no pause parts, so that no space does."""
+    joined: list[segkit.Utterance] = []
+    for word in words:
+        if joined and not word.text.isascii() and _runs_on(joined[-1], word):
+            joined[-1] = extended(joined[-1], word)
+        else:
+            joined.append(word)
+    return joined
+
+
+def _runs_on(last: segkit.Utterance, word: segkit.Utterance) -> bool:
+    return (
+        0 < len(last.text) < _LONGEST_RUN
+        and bool(_UNSPACED.match(last.text[-1]) and _UNSPACED.match(word.text))
+        and last.speaker == word.speaker
+        and (last.end is None or word.start is None or abs(word.start - last.end) < _SHORT_PAUSE)
+    )
+
+
+def extended(piece: segkit.Utterance, rest: segkit.Utterance) -> segkit.Utterance:
+    """Two pieces as one, with nothing between them."""
+    end = max((time for time in (piece.end, rest.end) if time is not None), default=None)
+    if end is not None and piece.start is not None:
+        end = max(end, piece.start)
+    return attrs.evolve(piece, text=piece.text + rest.text, end=end)
+
+
+def turns_of(channels: Iterable[Sequence[segkit.Utterance]]) -> list[Turn]:
+    """Cut each channel's words where the speaker changes, or another channel begins a word."""
+    lanes = list(channels)
+    if len(lanes) > 1:
+        starts = sorted(word.start for lane in lanes for word in lane if word.start is not None)
+        lanes = [run for lane in lanes for run in _uninterrupted(lane, starts)]
+    return [list(turn) for lane in lanes for _, turn in groupby(lane, lambda word: word.speaker)]
+
+
+def _uninterrupted(words: Sequence[segkit.Utterance], starts: list[float]) -> Iterator[Turn]:
+    opened = 0
+    for index, (last, word) in enumerate(pairwise(words), 1):
+        if last.start is None or word.start is None:
+            continue
+        silent_from = max((last.end or 0) - _ROUNDING, last.start + _ROUNDING)
+        if silent_from < word.start - 2 * _ROUNDING:
+            following = starts[bisect_left(starts, silent_from)]
+            if following < word.start:
+                yield list(words[opened:index])
+                opened = index
+    yield list(words[opened:])
+
+
+def regroup_turns(turns: Iterable[Turn]) -> list[segkit.Utterance]:
+    """`regroup` for turns that may overlap: their sentences alternate, and never their words."""
+    utterances = []
+    latest: dict[str | None, float] = {}
+    for block in _blocks(turns):
+        for utterance in regroup(block).utterances:
+            # An estimated start may have passed the same speaker's next turn.
+            if utterance.start is not None:
+                floor = max(utterance.start, latest.get(utterance.speaker, -math.inf))
+                latest[utterance.speaker] = floor
+                if floor > utterance.start:
+                    utterance = _delayed(utterance, floor)
+            utterances.append(utterance)
+    return sorted(utterances, key=lambda u: -math.inf if u.start is None else u.start)
+
+
+def _blocks(turns: Iterable[Turn]) -> Iterator[Turn]:
+    """Runs of pieces whose starts never fall, so that sorting leaves them as they are."""
+    keyed, opening = [], -math.inf
+    for turn in filter(None, turns):
+        starts = (piece.start for piece in turn if piece.start is not None)
+        opening = next(starts, opening)
+        keyed.append((opening, turn))
+    keyed.sort(key=lambda pair: pair[0])
+    block: Turn = []
+    reached = -math.inf
+    latest: defaultdict[str | None, float] = defaultdict(lambda: -math.inf)
+    for opening, turn in keyed:
+        floor = latest[turn[0].speaker]
+        if max(opening, floor) < reached:
+            yield block
+            block = []
+        for piece in turn:
+            if piece.start is not None:
+                if piece.start < floor:
+                    piece = _delayed(piece, floor)
+                else:
+                    floor = piece.start
+            block.append(piece)
+        reached = latest[turn[0].speaker] = floor
+    yield block
+
+
+def _delayed(piece: segkit.Utterance, start: float) -> segkit.Utterance:
+    if piece.end is not None and piece.end < start:
+        piece = attrs.evolve(piece, end=start, end_estimated=True)
+    return attrs.evolve(piece, start=start, start_estimated=True)
