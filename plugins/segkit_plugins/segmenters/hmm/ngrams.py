@@ -1,0 +1,121 @@
+"""N-gram models with Good-Turing discounting and Katz's back-off.
+
+A token and its history are one number, a gram, whose digits are word ids. The base is the
+vocabulary's size plus one, since the extra id pads the start of an utterance.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from segkit import Floats, Ints
+
+# Three digits must fit in 63 bits.
+MAX_VOCABULARY = 2_000_000
+# Larger counts are trusted as they are.
+_DISCOUNTED = 5
+# A probability is stored as a whole number of these parts of a nat, its cost.
+_PARTS = 1000
+_MAX_COST = 50 * _PARTS
+
+
+def grams_of(ids: Ints, offsets: Ints, size: int, order: int) -> Ints:
+    """Each token with the `order - 1` before it in its utterance, for a vocabulary of `size`."""
+    grams = ids.copy()
+    place = np.arange(len(ids)) - np.repeat(offsets[:-1], np.diff(offsets))
+    for back in range(1, order):
+        grams += np.where(place >= back, np.roll(ids, back), size) * (size + 1) ** back
+    return grams
+
+
+def discounted(counts: Ints) -> Floats:
+    """Katz's Good-Turing counts. Where the counts of counts give none in (0, r), r - 1/2."""
+    small = np.arange(1, _DISCOUNTED + 1)
+    having = np.bincount(counts.clip(0, _DISCOUNTED + 2), minlength=_DISCOUNTED + 2)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        trusted = (_DISCOUNTED + 1) * having[_DISCOUNTED + 1] / having[1]
+        turing = (small + 1) * having[small + 1] / having[small]
+        katz = (turing - small * trusted) / (1 - trusted)
+    table = np.where((trusted < 1) & (katz > 0) & (katz < small), katz, small - 0.5)
+    return np.where(counts > _DISCOUNTED, counts, table[counts.clip(1, _DISCOUNTED) - 1])
+
+
+def estimate(grams: Ints, size: int, order: int) -> list[dict[str, list[int]]]:
+    """Plain data for each length up to `order`: the `gaps` between its grams, and their `costs`."""
+    tables = []
+    for length in range(1, order + 1):
+        seen, counts = np.unique(grams % (size + 1) ** length, return_counts=True)
+        # Most trigrams occur once. They say little, and would let a reader rebuild sentences.
+        kept = counts >= (2 if length == 3 else 1)
+        shares = discounted(counts) * kept
+        _, history = np.unique(seen // (size + 1), return_inverse=True)
+        totals = np.bincount(history, counts)
+        # A history whose counts are all trusted must still leave something for other words.
+        totals = totals + (np.bincount(history, shares) >= totals)
+        costs = np.ceil(-_PARTS * np.log(shares[kept] / totals[history[kept]])).astype(np.int64)
+        tables.append({"gaps": np.diff(seen[kept], prepend=-1).tolist(), "costs": costs.tolist()})
+    return tables
+
+
+class _Level(NamedTuple):
+    grams: Ints
+    probabilities: Floats
+    histories: Ints
+    back_offs: Floats
+
+
+class Ngrams:
+    """P(word | history), which sums to one over the vocabulary after every history."""
+
+    def __init__(self, tables: Sequence[Mapping[str, Any]], fallback: Floats):
+        """Check the `tables` from `estimate`. Unigrams back off to `fallback`, shape (size,)."""
+        self._fallback, self._base = fallback, len(fallback) + 1
+        self._levels: list[_Level] = []
+        for table in tables:
+            self._levels.append(self._next_level(table))
+
+    def _next_level(self, table: Mapping[str, Any]) -> _Level:
+        size, limit = self._base - 1, self._base ** (len(self._levels) + 1)
+        gaps, costs = _whole(table["gaps"], limit), _whole(table["costs"], _MAX_COST)
+        grams = np.cumsum(gaps) - 1
+        outside = (grams < 0) | (grams >= limit) | (grams % self._base == size)
+        if len(gaps) != len(costs) or outside.any():
+            raise ValueError("an n-gram table does not match the vocabulary")
+        probabilities = np.exp(-costs / _PARTS)
+        histories, history, followers = np.unique(
+            grams // self._base, return_inverse=True, return_counts=True
+        )
+        taken = np.bincount(history, probabilities)
+        if (taken >= 1).any():
+            raise ValueError("n-gram probabilities sum to more than one")
+        # A history that every word has followed has nothing to back off for.
+        probabilities /= np.where(followers == size, taken, 1)[history]
+        spare = 1 - np.bincount(history, self.probabilities(grams))
+        return _Level(grams, probabilities, histories, (1 - taken) / spare.clip(1e-15))
+
+    def probabilities(self, grams: Ints) -> Floats:
+        """The probability of each gram's last word, given the others."""
+        found = self._fallback[grams % self._base]
+        for length, level in enumerate(self._levels, 1):
+            if len(level.grams):
+                tails = grams % self._base**length
+                found = found * _look_up(level.histories, level.back_offs, tails // self._base, 1.0)
+                found = _look_up(level.grams, level.probabilities, tails, found)
+        return found
+
+
+def _look_up(keys: Ints, values: Floats, wanted: Ints, otherwise: Floats | float) -> Floats:
+    places = np.searchsorted(keys[:-1], wanted)
+    return np.where(keys[places] == wanted, values[places], otherwise)
+
+
+def _whole(values: Any, most: int) -> Ints:
+    array = np.array(values)
+    if array.ndim != 1 or (
+        len(array) and (array.dtype.kind != "i" or array.min() < 1 or array.max() > most)
+    ):
+        raise ValueError(f"an n-gram table needs lists of whole numbers from 1 to {most}")
+    return array.astype(np.int64)
