@@ -38,6 +38,7 @@ from segkit.version import __version__
 if TYPE_CHECKING:
     from segkit.api import evaluate, score, segment, train, write
     from segkit.arrays import Bools, Floats, Ints
+    from segkit.columns import Bags, Columns
     from segkit.document import Document, Terms
     from segkit.scores import Evaluation, Scores
     from segkit.timeline import Timeline
@@ -47,6 +48,7 @@ _LAZY = {
     "api": ("evaluate", "score", "segment", "train", "write"),
     "scores": ("Evaluation", "Scores"),
     "arrays": ("Bools", "Floats", "Ints"),
+    "columns": ("Bags", "Columns"),
     "document": ("Document", "Terms"),
     "timeline": ("Timeline",),
 }
@@ -60,8 +62,10 @@ def __getattr__(name: str) -> Any:
 
 
 __all__ = [
+    "Bags",
     "Bools",
     "BoundaryPrior",
+    "Columns",
     "Component",
     "CorpusReader",
     "Document",

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, Unpack
 
 from segkit import comparison, evaluation, training
 from segkit.assembly import only_pipeline
+from segkit.cases import at_level
 from segkit.interfaces import Writer
 from segkit.model import Model
 from segkit.output import check_target
@@ -134,7 +135,7 @@ def score_with(settings: Settings, marked: Corpus, hypothesis: Readable | Result
         found = [
             (
                 hypothesis.transcript.id,
-                comparison.at_level(hypothesis.segmentation, settings.reference),
+                at_level(hypothesis.segmentation, settings.reference),
             )
         ]
     else:

@@ -7,11 +7,11 @@ from typing import Any
 
 import attrs
 
+from segkit.detection import chosen_language
 from segkit.errors import OptionError
 from segkit.interfaces import (
     BoundaryPrior,
     Feature,
-    Language,
     Segmenter,
     Titler,
     TrainableSegmenter,
@@ -23,12 +23,13 @@ from segkit.registry import name_of
 from segkit.settings import Settings
 from segkit.specs import Spec, build, convert, parameters_of, parse, spelt
 
-DEFAULT_SEGMENTER = "cohesion"
+DEFAULT_SEGMENTER = "crf"
 
 _FLAGS = {
     "topics": "--topics",
     "min_length": "--min-length",
     "max_length": "--max-length",
+    "depth": "--depth",
     "priors": "--prior",
     "features": "--feature",
 }
@@ -47,7 +48,7 @@ def pipelines(settings: Settings, *, training: bool = False) -> list[Pipeline]:
         for member in pipeline.family:
             honoured |= set(member.segmenter.honours) & {"priors", "features"}
         for option, flag in _FLAGS.items():
-            if getattr(settings, option) not in (None, ()) and option not in honoured:
+            if getattr(settings, option) != getattr(Settings(), option) and option not in honoured:
                 raise OptionError(f"segmenter {name_of(pipeline.segmenter)!r} cannot honour {flag}")
     for name, model in by_name.items():
         if not any(member.model is model for pipeline in built for member in pipeline.family):
@@ -94,7 +95,7 @@ def _pipeline(
     replaced = {name_of(feature) for feature in asked}
     kept = [spec for spec in defaults if "none" not in given and parse(spec)[0] not in replaced]
     for_members = attrs.evolve(
-        settings, topics=None, min_length=None, max_length=None, titler="none"
+        settings, topics=None, min_length=None, max_length=None, depth=1, titler="none"
     )
     pipeline = Pipeline(
         segmenter=segmenter,
@@ -102,12 +103,13 @@ def _pipeline(
             topics=settings.topics if isinstance(settings.topics, int) else None,
             min_length=settings.min_length,
             max_length=settings.max_length,
+            depth=settings.depth,
             priors=tuple(build(BoundaryPrior, spec) for spec in priors if spec != "none"),
             features=asked,
             seed=settings.seed,
         ),
         default_features=tuple(build(Feature, spec) for spec in kept),
-        language=build(Language, settings.language),
+        language=chosen_language(settings.language),
         titler=None if settings.titler == "none" else build(Titler, settings.titler),
         members=tuple(
             _pipeline(for_members, member, models, training) for member in segmenter.members

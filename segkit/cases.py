@@ -59,3 +59,10 @@ def with_reference(
         raise unknown("reference", reference, available)
     if without:
         notes.append(f"left out {without} meeting(s) without the reference {reference!r}")
+
+
+def at_level(segmentation: Segmentation, reference: str) -> Segmentation:
+    """Sub-topics count only against the reference `all`."""
+    if reference != "all":
+        return segmentation
+    return attrs.evolve(segmentation, segments=segmentation.flattened().segments)

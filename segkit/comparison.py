@@ -5,16 +5,15 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 
-from segkit.cases import Case, with_reference
+from segkit.cases import Case, at_level, with_reference
+from segkit.detection import chosen_language, detect_language
 from segkit.document import Document
 from segkit.errors import InputError
-from segkit.interfaces import Language
 from segkit.reading import Readable, as_source, iter_corpus
 from segkit.scores import Evaluation, Scores, build_metrics
 from segkit.segmentation import Segmentation
 from segkit.settings import Settings
 from segkit.source import Source
-from segkit.specs import build
 from segkit.transcript import Transcript
 
 Named = tuple[str, Segmentation]
@@ -31,11 +30,6 @@ def read_hypotheses(path: Readable, reference: str) -> list[Named]:
         else:
             found += [(t.id, _marks(t, reference)) for t in iter_corpus(file)]
     return found
-
-
-def at_level(segmentation: Segmentation, reference: str) -> Segmentation:
-    """Sub-topics count only against the reference `all`."""
-    return segmentation.flattened() if reference == "all" else segmentation
 
 
 def _marks(transcript: Transcript, reference: str) -> Segmentation:
@@ -72,7 +66,7 @@ def compare(
     )
     if len(by_id) < len(hypotheses):
         raise InputError(f"{label}: two segmentations have the same id")
-    language, metrics = build(Language, settings.language), build_metrics(settings.metrics)
+    language, metrics = chosen_language(settings.language), build_metrics(settings.metrics)
     rows = []
     for transcript in marked:
         hypothesis = by_id.get(transcript.id)
@@ -86,7 +80,9 @@ def compare(
                 f"but {len(transcript)} in the reference"
             )
         case = Case(
-            transcript.id, Document(transcript, language), transcript.references[settings.reference]
+            transcript.id,
+            Document(transcript, language or detect_language(transcript)),
+            transcript.references[settings.reference],
         )
         rows.append((case.scored(None, metrics), case.scored(hypothesis, metrics)))
     if len(by_id) > len(rows):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from segkit.assembly import pipelines
-from segkit.cases import Case, with_reference
+from segkit.cases import Case, at_level, with_reference
 from segkit.document import Document
 from segkit.errors import OptionError
 from segkit.interfaces import Metric, TrainableSegmenter
@@ -73,7 +73,8 @@ def _rows(
     with progress("scoring", None) as advance:
         for case in cases:
             topics = len(case.reference.segments) if settings.topics == "reference" else None
-            hypotheses = [None, *(pipeline.segment(case.document, topics) for pipeline in built)]
+            found = (pipeline.segment(case.document, topics) for pipeline in built)
+            hypotheses = [None, *(at_level(one, settings.reference) for one in found)]
             rows.append([case.scored(hypothesis, metrics) for hypothesis in hypotheses])
             advance(1)
     return rows

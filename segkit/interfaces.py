@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     import numpy as np
 
     from segkit.arrays import Floats, Ints
-    from segkit.document import Document
+    from segkit.columns import Columns
+    from segkit.document import Document, Terms
     from segkit.options import Options
     from segkit.result import Result
     from segkit.segmentation import Segmentation
@@ -43,8 +44,8 @@ class Segmenter(Component, ABC):
     """Splits a document into topics.
 
     Attributes:
-        honours: Which of `topics`, `min_length`, `max_length`, `priors` and `features` it obeys.
-            Any other is refused before it runs.
+        honours: Which of `topics`, `min_length`, `max_length`, `depth`, `priors` and `features`
+            it obeys. Any other is refused before it runs.
         default_priors: Specs, used when the user names no prior.
         default_features: Specs; those whose input a document lacks are left out.
     """
@@ -180,6 +181,10 @@ class Feature(Component, ABC):
     def values(self, document: Document) -> Floats:
         """Shape (utterances,), finite: entry u describes the gap before utterance u."""
 
+    def columns(self, document: Document) -> Columns:
+        """What a trained model sees: named arrays like `values`, or `Bags` of terms."""
+        return {"value": self.values(document)}
+
 
 class Metric(Component, ABC):
     """Scores a hypothesis against a reference."""
@@ -236,6 +241,20 @@ class Language(Component, ABC):
     def cue_phrases(self) -> tuple[str, ...]:
         """Phrases that tend to open a topic."""
         return ()
+
+    @property
+    def transitions(self) -> Mapping[str, tuple[str, ...]]:
+        """Phrases that steer a meeting, by role: move, announce, agenda, invite, wrap, thanks."""
+        return {}
+
+    def salience(self, words: Terms) -> Floats:
+        """Shape (tokens,), from 0 to 1: how fit each token is to stand in a title."""
+        return (0 * words.ids + 1).astype(float)
+
+    def recognises(self, sample: str) -> float:
+        """How well a sample of text fits, from 0 to 1; by default its share of stop words."""
+        tokens = self.tokenize(sample)
+        return sum(map(self.stop_words.__contains__, tokens)) / max(1, len(tokens))
 
 
 class Titler(Component, ABC):

@@ -8,6 +8,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from segkit.detection import detect_language
 from segkit.document import Document
 from segkit.errors import InputError, OptionError
 from segkit.interfaces import (
@@ -36,6 +37,7 @@ class Pipeline:
     Attributes:
         options: Its features are the ones that the user asked for.
         default_features: The segmenter's own, used where a document can supply them.
+        language: None to detect each transcript's.
         members: The pipelines of the segmenters that this one combines.
         pool: What a pooled segmenter made of the call's documents; it segments in its place.
     """
@@ -43,7 +45,7 @@ class Pipeline:
     segmenter: Segmenter
     options: Options
     default_features: tuple[Feature, ...]
-    language: Language
+    language: Language | None
     titler: Titler | None
     members: tuple[Pipeline, ...] = ()
     model: Model | None = None
@@ -88,8 +90,8 @@ class Pipeline:
 
     def document(self, transcript: Transcript) -> Document:
         """The transcript as components see it, without its references."""
-        document = Document(transcript, self.language)
-        with blame(self.language):
+        document = Document(transcript, self.language or detect_language(transcript))
+        with blame(document.language):
             document.words  # noqa: B018 (tokenise now, so that a fault names the language)
         return document
 

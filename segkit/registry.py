@@ -106,6 +106,8 @@ class Registry:
         prefix, _, bare = name.rpartition("/")
         if prefix and kind in (None, prefix):
             kind, name = prefix, bare
+        if len(known := self._entries.get((kind or "", name), [])) == 1:
+            return known[0]
         candidates = self.entries(kind)
         matches = [entry for entry in candidates if entry.name == name]
         if not matches:

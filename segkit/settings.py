@@ -31,6 +31,7 @@ class ComponentOptions(TypedDict, total=False):
     topics: int | str | None
     min_length: str | Length | None
     max_length: str | Length | None
+    depth: int | None
     reader: Spec | None
     language: Spec | None
     titler: Spec | None
@@ -50,8 +51,9 @@ class Settings:
     topics: Literal["reference"] | int | None = None
     min_length: Length | None = None
     max_length: Length | None = None
+    depth: Literal[1, 2] = 1
     reader: Any = None
-    language: Any = "en"
+    language: Any = None
     titler: Any = "keywords"
     meetings: tuple[Any, ...] = ()
     seed: int = 0

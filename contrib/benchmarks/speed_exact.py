@@ -14,7 +14,7 @@ def races(corpora: Path) -> Iterator[Race]:
     """An hour's meeting, from utterances to titled topics."""
     meeting = segkit.read(corpora / "icsi.zip", meetings="Bmr012")
     peer = partial(with_ruptures, [utterance.text for utterance in meeting.utterances], 7)
-    for name in ("cohesion",):
+    for name in ("crf", "cohesion"):
         yield race(
             f"{name}, an hour's meeting",
             "ruptures",

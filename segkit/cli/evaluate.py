@@ -34,6 +34,7 @@ def evaluate(
     model: options.Model = None,
     min_length: options.MinLength = None,
     max_length: options.MaxLength = None,
+    depth: options.Depth = None,
     priors: options.Priors = None,
     features: options.Features = None,
     reader: options.Reader = None,

@@ -32,8 +32,11 @@ MinLength = Annotated[
     One, _option("--min-length", "LENGTH", "The shortest topic, such as 90s, 5m or 400w.")
 ]
 MaxLength = Annotated[One, _option("--max-length", "LENGTH", "The longest topic.")]
+Depth = Annotated[int | None, _option("--depth", "1|2", "2 nests sub-topics.")]
 Reader = Annotated[One, _option("--reader", "SPEC", "The input format; recognised by default.")]
-Language = Annotated[One, _option("--language", "CODE", "The language, such as en.")]
+Language = Annotated[
+    One, _option("--language", "CODE", "The language, such as en; detected by default.")
+]
 Titler = Annotated[One, _option("--titler", "SPEC", "What names the topics; 'none' for no titles.")]
 Meetings = Annotated[
     Many, _option("--meetings", "PATTERN", "Only this meeting, pattern or @list.txt; may repeat.")

@@ -17,6 +17,7 @@ def segment(
     topics: options.Topics = None,
     min_length: options.MinLength = None,
     max_length: options.MaxLength = None,
+    depth: options.Depth = None,
     format: options.Format = None,
     output: options.Output = None,
     force: options.Force = None,

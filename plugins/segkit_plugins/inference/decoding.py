@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import attrs
@@ -149,10 +150,22 @@ def _add_gains(
 
 
 def with_confidence(
-    boundaries: Ints, posterior: Posterior, document: segkit.Document, **fields: Any
+    boundaries: Ints,
+    posterior: Posterior,
+    document: segkit.Document,
+    evidence: Mapping[str, Floats] | None = None,
+    **fields: Any,
 ) -> segkit.Segmentation:
-    """A segmentation that carries the posterior's boundary probabilities and confidences."""
+    """A segmentation that carries the posterior's probabilities and confidences.
+
+    `evidence` holds each feature's log odds at each of the boundaries.
+    """
     nearby = nearby_probabilities(posterior, document)
     first, *rest = segkit.Segmentation.from_boundaries(boundaries, len(document)).segments
-    rest = [attrs.evolve(s, confidence=round(float(nearby[s.start_index]), 4)) for s in rest]
+    for index, segment in enumerate(rest):
+        found = {name: round(float(odds[index]), 2) for name, odds in (evidence or {}).items()}
+        confidence = round(float(nearby[segment.start_index]), 4)
+        rest[index] = attrs.evolve(
+            segment, confidence=confidence, details={"evidence": found} if found else {}
+        )
     return segkit.Segmentation((first, *rest), posterior.boundary_probabilities(), **fields)

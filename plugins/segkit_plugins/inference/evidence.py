@@ -20,11 +20,12 @@ def feature_values(feature: segkit.Feature, document: segkit.Document) -> Floats
     with segkit.blame(feature):
         for part in document.parts:
             values = np.asarray(feature.values(part), np.float64)
-            pieces.append(_checked(values, len(part), "values"))
+            pieces.append(checked(values, len(part), "values"))
     return np.concatenate(pieces)
 
 
-def _checked(values: Floats, size: int, method: str) -> Floats:
+def checked(values: Floats, size: int, method: str) -> Floats:
+    """What a plugin's method returned, if it is one finite number for each of `size` items."""
     if np.shape(values) != (size,):
         raise ValueError(f"{method} returned shape {np.shape(values)}, not ({size},)")
     if not np.isfinite(values).all():
@@ -63,7 +64,7 @@ class Evidence:
                     prepared = np.asarray(likelihood.prepare(values), np.float64)
                 except segkit.OptionError as error:
                     raise segkit.OptionError(f"feature {name!r}: {error}") from None
-                _checked(prepared, len(values), "prepare").setflags(write=False)
+                checked(prepared, len(values), "prepare").setflags(write=False)
             sign = {"rises": 1, "falls": -1, None: 0}[feature.direction]
             found.append(
                 cls(name, likelihood, prepared, sign, *np.unique(prepared, return_inverse=True))
@@ -82,7 +83,7 @@ class Evidence:
         weights, predictive = probabilities[1:], self.likelihood.log_predictive
         with segkit.blame(self.likelihood):
             at, away = (predictive(self.levels, self.values, w) for w in (weights, 1 - weights))
-            odds = _checked(at - away, len(self.levels), "log_predictive")
+            odds = checked(at - away, len(self.levels), "log_predictive")
         if self.sign:
             # A wide boundary class would otherwise claim the outliers of the wrong side too.
             rising = odds[:: self.sign]
@@ -93,8 +94,9 @@ class Evidence:
 
     def first_parameters(self, boundaries: int, rng: np.random.Generator) -> Parameters:
         """A chain's start, which already points in the feature's direction."""
-        guess = rng.random(len(self.values)) < self.first_guess(boundaries)[1:]
-        drawn = self._drawn(guess, rng)
+        # Without a direction, any values will do; none would leave a class to its vague prior.
+        chances = self.first_guess(boundaries)[1:] if self.sign else boundaries / len(self.values)
+        drawn = self._drawn(rng.random(len(self.values)) < chances, rng)
         return drawn if self._points_right(drawn) else drawn[::-1]
 
     def redrawn(self, current: Parameters, opens: Bools, rng: np.random.Generator) -> Parameters:
@@ -109,7 +111,7 @@ class Evidence:
         """Shape (utterances - 1,)."""
         with segkit.blame(self.likelihood):
             at, away = (self.likelihood.log_density(self.levels, drawn) for drawn in parameters)
-            return _checked(at - away, len(self.levels), "log_density")[self.level_of]
+            return checked(at - away, len(self.levels), "log_density")[self.level_of]
 
     def log_marginal(self, opens: Bools) -> float:
         """The log probability of the values, given which of their utterances open a segment."""

@@ -31,6 +31,20 @@ def local_types(terms: segkit.Terms, window: int) -> float:
     return 1 + float(np.count_nonzero(np.diff(np.sort(whole), axis=1))) / len(whole)
 
 
+def add_stream(
+    lattice: Lattice,
+    terms: segkit.Terms,
+    concentration: float,
+    background: float,
+    window: int,
+    weight: float,
+) -> None:
+    """`add_marginals`, with `concentration` on each term and `background` spread by frequency."""
+    shares = np.bincount(terms.ids, minlength=len(terms.vocabulary)) / max(1, len(terms.ids))
+    mass = concentration * local_types(terms, window) + background
+    add_marginals(lattice, terms, concentration + background * shares, mass, weight)
+
+
 def add_marginals(
     lattice: Lattice, terms: segkit.Terms, prior: Floats, mass: float, weight: float
 ) -> None:

@@ -1,12 +1,14 @@
 """English."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import attrs
 import Stemmer
 
 import segkit
+from segkit_plugins.languages.english_salience import salience
+from segkit_plugins.languages.english_transitions import TRANSITIONS
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 
@@ -87,3 +89,10 @@ class English(segkit.Language):
     @property
     def cue_phrases(self) -> tuple[str, ...]:
         return _CUE_PHRASES
+
+    @property
+    def transitions(self) -> Mapping[str, tuple[str, ...]]:
+        return TRANSITIONS
+
+    def salience(self, words: segkit.Terms) -> segkit.Floats:
+        return salience(words)

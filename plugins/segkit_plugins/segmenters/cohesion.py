@@ -12,9 +12,8 @@ from segkit_plugins.inference.engine import DEFAULT_SPAN, candidates, solve
 from segkit_plugins.inference.evidence import Evidence
 from segkit_plugins.inference.lattice import Lattice
 from segkit_plugins.inference.posterior import Posterior
-from segkit_plugins.inference.word_scores import add_marginals, local_types, speaker_stream
-
-_WORDS_PER_BOUNDARY = 1200
+from segkit_plugins.inference.untrained import first_odds, with_evidence
+from segkit_plugins.inference.word_scores import add_stream, speaker_stream
 
 
 @attrs.frozen
@@ -60,29 +59,24 @@ class Cohesion(segkit.Segmenter):
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
         evidence = Evidence.of(options.features, document)
-        guessed = options.topics or document.size.words / _WORDS_PER_BOUNDARY
-        odds = np.zeros(len(document))
-        for item in evidence:
-            if item.sign:
-                odds += item.expected_log_odds(item.first_guess(guessed))
+        guesses = first_odds(evidence, document, options)
 
-        def solver(lattice: Lattice) -> tuple[Ints, Posterior]:
+        def solver(lattice: Lattice) -> tuple[Ints, Posterior, list[Floats]]:
             self._add_words(lattice, document, options)
-            lattice = lattice.with_boundary_scores(odds)
-            for _ in range(self.rounds if evidence else 0):
-                probabilities = lattice.boundary_probabilities()
-                refined: Floats = np.sum([e.expected_log_odds(probabilities) for e in evidence], 0)
-                lattice = lattice.with_boundary_scores(refined)
-            return lattice.best(), lattice.posterior()
+            lattice, odds = with_evidence(
+                lattice, np.zeros(len(document)), evidence, guesses, self.rounds
+            )
+            return lattice.best(), lattice.posterior(), odds
 
         # A topic seldom opens with a short reply.
-        promise = odds + np.log1p(document.word_counts)
-        boundaries, posterior = solve(
+        promise = sum(guesses, np.log1p(document.word_counts, dtype=np.float64))
+        boundaries, posterior, odds = solve(
             document, options, solver, candidates(document, promise, self.spacing), self.span
         )
         if self.decode == "least-error":
             boundaries = least_error(posterior, document, options, span=self.span)
-        return with_confidence(boundaries, posterior, document)
+        named = {item.name: values[boundaries] for item, values in zip(evidence, odds, strict=True)}
+        return with_confidence(boundaries, posterior, document, named)
 
     def _add_words(
         self, lattice: Lattice, document: segkit.Document, options: segkit.Options
@@ -95,8 +89,4 @@ class Cohesion(segkit.Segmenter):
         if "speakers" in document.provides:
             streams.append((speaker_stream(document), self.speaker_weight, 0.0))
         for terms, weight, extra in streams:
-            shares = np.bincount(terms.ids, minlength=len(terms.vocabulary)) / max(
-                1, len(terms.ids)
-            )
-            mass = self.concentration * local_types(terms, self.span) + extra
-            add_marginals(lattice, terms, self.concentration + extra * shares, mass, weight)
+            add_stream(lattice, terms, self.concentration, extra, self.span, weight)

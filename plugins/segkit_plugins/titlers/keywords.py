@@ -1,52 +1,56 @@
-"""Titles from the words that set a topic apart from the rest of the meeting."""
+"""Titles and keywords from the phrases that set a topic apart from the rest of the meeting."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import attrs
-import numpy as np
 
 import segkit
+from segkit_plugins.titlers.phrases import Phrase, Ranking
 
-_BLOCK_WORDS = 200
+# A further phrase joins the title only if it scores this share of the first.
+_WORTH_ADDING = 0.4
 
 
 @attrs.frozen
 class Keywords(segkit.Titler):
-    """Ranks content words by their frequency in the topic and their rarity in the meeting."""
+    """Ranks runs of content words by how often and how early a topic uses them, and others do not.
+
+    Fillers, stop words and the speakers' names are never used.
+    """
 
     keywords: int = segkit.parameter(6, "The most keywords for a topic.", least=0)
-    title_words: int = segkit.parameter(3, "The most words in a title.", least=1)
+    title_words: int = segkit.parameter(4, "The most words in a title.", least=1)
 
     def title(
         self, document: segkit.Document, segmentation: segkit.Segmentation
     ) -> segkit.Segmentation:
-        tokenize = document.language.tokenize
-        names = {
-            word for who in {u.speaker for u in document.utterances} for word in tokenize(who or "")
-        }
-        sayable = [
-            len(w) > 2 and w not in names and not w.isdigit() for w in document.words.vocabulary
-        ]
-        words = document.words.where(document.is_content & np.array(sayable, np.bool_))
-        stems = words.renamed(document.language.stem(words.vocabulary))
-        blocks = document.words.offsets[stems.utterance_of_token] // _BLOCK_WORDS
-        types = max(1, len(stems.vocabulary))
-        spread = np.bincount(np.unique(blocks * types + stems.ids) % types, minlength=types)
-        rarity = np.log((blocks.max(initial=0) + 2) / spread.clip(1))
+        ranking = Ranking(document)
+        topics = segmentation.segments
+        parts = segmentation.flattened().segments
+        children = self._titled(ranking, parts) if parts != topics else iter(parts)
+        titled = []
+        for topic in self._titled(ranking, topics):
+            own = tuple(islice(children, max(1, len(topic.subsegments))))
+            titled.append(attrs.evolve(topic, subsegments=own if topic.subsegments else ()))
+        return attrs.evolve(segmentation, segments=tuple(titled))
 
-        def titled(segment: segkit.Segment) -> segkit.Segment:
-            tokens = slice(stems.offsets[segment.start_index], stems.offsets[segment.end_index])
-            present, counts = np.unique(stems.ids[tokens], return_counts=True)
-            order = np.argsort(-counts * rarity[present], kind="stable")
-            best = [
-                words.vocabulary[
-                    int(np.bincount(words.ids[tokens][stems.ids[tokens] == stem]).argmax())
-                ]
-                for stem in present[order[: max(self.keywords, self.title_words)]]
-            ]
-            return attrs.evolve(
-                segment,
-                title=" ".join(best[: self.title_words]).capitalize(),
-                keywords=tuple(best[: self.keywords]),
-                subsegments=tuple(map(titled, segment.subsegments)),
-            )
+    def _titled(
+        self, ranking: Ranking, segments: Sequence[segkit.Segment]
+    ) -> Iterator[segkit.Segment]:
+        for segment, ranked in zip(segments, ranking.of(segments, self.title_words), strict=True):
+            phrases = list(islice(ranked, max(self.keywords, 3)))
+            keywords = tuple(phrase.text for phrase in phrases[: self.keywords])
+            yield attrs.evolve(segment, title=self._title(phrases), keywords=keywords)
 
-        return attrs.evolve(segmentation, segments=tuple(map(titled, segmentation.segments)))
+    def _title(self, phrases: Sequence[Phrase]) -> str:
+        chosen: list[str] = []
+        words = 0
+        for phrase in phrases[:3]:
+            fits = words + phrase.words <= self.title_words and words < 3
+            if not chosen or (fits and phrase.score >= _WORTH_ADDING * phrases[0].score):
+                chosen.append(phrase.text)
+                words += phrase.words
+        title = ", ".join(chosen)
+        # A name such as "iPhone" keeps its case.
+        return title[0].upper() + title[1:] if title and title.split()[0].islower() else title

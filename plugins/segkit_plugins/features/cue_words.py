@@ -1,0 +1,52 @@
+"""The words around an utterance's start, for a model that learns which of them are cues."""
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Floats, Ints
+from segkit_plugins.features.streams import word_range
+
+
+def zones(document: segkit.Document) -> dict[str, tuple[Ints, Ints]]:
+    """Token ranges around each utterance's start. In a long turn, a cue may come late."""
+    since, until = word_range(document, 25, 150)
+    return {
+        "earlier": word_range(document, -40, -12),
+        "before": word_range(document, -12, 0),
+        "first": word_range(document, 0, 1),
+        "opening": word_range(document, 0, 8),
+        "after": word_range(document, 8, 25),
+        "later": (since, np.clip(document.words.offsets[1:], since, until)),
+    }
+
+
+@attrs.frozen
+class CueWords(segkit.Feature):
+    """Words and word pairs by zone. Their weights belong to the language they were learned in.
+
+    Untrained, it is how many other utterances open with the same two words.
+    """
+
+    default_likelihood = "ranks"
+
+    def values(self, document: segkit.Document) -> Floats:
+        openings = [" ".join(tokens[:2]) for tokens in document.tokens]
+        _, index, counts = np.unique(openings, return_inverse=True, return_counts=True)
+        return np.asarray(counts[index] - 1, np.float64)
+
+    def columns(self, document: segkit.Document) -> segkit.Columns:
+        words = document.words.renamed(
+            ["#" if w.isdigit() else w for w in document.words.vocabulary]
+        )
+        names, ranges = words.vocabulary, zones(document)
+        keys, pair_ids = np.unique(
+            words.ids * len(names) + np.roll(words.ids, -1), return_inverse=True
+        )
+        firsts, seconds = (part.tolist() for part in np.divmod(keys, max(1, len(names))))
+        pairs = [f"{names[a]} {names[b]}" for a, b in zip(firsts, seconds, strict=True)]
+        language = segkit.name_of(document.language)
+        return {
+            f"{language} words": segkit.Bags(words.ids, names, ranges),
+            f"{language} pairs": segkit.Bags(pair_ids, pairs, ranges),
+        }

@@ -1,0 +1,99 @@
+"""Change in vocabulary, in any language."""
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Floats
+from segkit_plugins.features.streams import dissimilarity, gaps, standardised, window_means
+
+_REACHES = (30, 80, 200, 500, 1200)
+# Uses of a word that are further apart than this say nothing of each other.
+_MEMORY = 1500
+_BLOCK = 200
+
+
+class _Content:
+    """The content words among all words.
+
+    Attributes:
+        stream: Shape (words,): each word's content id, or one spare id.
+        weights: Each id's rarity in the meeting; 0 for the spare one.
+    """
+
+    def __init__(self, document: segkit.Document):
+        self._ids, self._total = document.content.ids, document.size.words
+        self._places = np.flatnonzero(document.is_content[document.words.ids])
+        self._types = types = len(document.content.vocabulary)
+        self._back, self._ahead = gaps(self._ids, self._places, types, self._total)
+        # The share of the meeting that has the word nearby: an inverse document frequency of sorts.
+        covered = np.bincount(self._ids, np.minimum(self._ahead, _BLOCK), types)
+        rarity = np.log((self._total + _BLOCK) / covered)
+        rarity[np.bincount(self._ids, minlength=types) == 1] *= 0.5
+        self.weights = np.append(rarity, 0.0)
+        self.stream = np.full(self._total, types)
+        self.stream[self._places] = self._ids
+
+    def _by_word(self, values: Floats) -> Floats:
+        spread = np.zeros(self._total)
+        spread[self._places] = values
+        return spread
+
+    def bursts(self) -> Floats:
+        """For each word, the log of the gap since its last use over the gap until its next."""
+        return self._by_word(np.log(self._back.clip(20, _MEMORY) / self._ahead.clip(20, _MEMORY)))
+
+    def leanings(self, reach: int) -> Floats:
+        """For each word, the log of its uses in the next `reach` words over those in the last."""
+        order = np.argsort(self._ids, kind="stable")
+        keys = (self._ids * (self._total + 2 * reach) + self._places)[order]
+        own, ratios = np.arange(len(keys)), np.zeros(len(keys))
+        before, after = (
+            own - np.searchsorted(keys, keys - reach),
+            np.searchsorted(keys, keys + reach) - own - 1,
+        )
+        ratios[order] = np.log((after + 0.5) / (before + 0.5))
+        return self._by_word(ratios)
+
+
+@attrs.frozen
+class LexicalChange(segkit.Feature):
+    """How unlike the content words before and after are, and where words begin or end a run."""
+
+    default_likelihood = "ranks"
+
+    def values(self, document: segkit.Document) -> Floats:
+        content = _Content(document)
+        return dissimilarity(document, content.stream, content.weights, 200).round(9)
+
+    def columns(self, document: segkit.Document) -> segkit.Columns:
+        content = _Content(document)
+        columns = {
+            f"unlike {reach}": dissimilarity(document, content.stream, content.weights, reach)
+            for reach in _REACHES
+        }
+        bursts = content.bursts()
+        columns |= window_means(
+            document,
+            "starting",
+            bursts.clip(0),
+            (-100, -25),
+            (-25, 0),
+            (0, 20),
+            (20, 60),
+            (60, 200),
+        )
+        columns |= window_means(
+            document, "stopping", (-bursts).clip(0), (-200, -60), (-60, 0), (0, 40), (40, 150)
+        )
+        for reach in (300, 1200):
+            columns |= window_means(
+                document,
+                f"leaning {reach}",
+                content.leanings(reach),
+                (-150, -30),
+                (-30, 0),
+                (0, 25),
+                (25, 120),
+            )
+        return {name: standardised(values) for name, values in columns.items()}

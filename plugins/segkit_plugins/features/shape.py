@@ -1,0 +1,45 @@
+"""The form of the speech around an utterance, apart from its words."""
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Floats
+from segkit_plugins.features.streams import standardised, window_means
+
+_QUESTION_MARKS = ("?", "？", "؟")
+_SENTENCE_ENDS = (".", "!", "。", "！", "।", "…", '"', "”", *_QUESTION_MARKS)
+
+
+@attrs.frozen
+class Shape(segkit.Feature):
+    """Utterance lengths, questions, the share of content words, and nearness to either end."""
+
+    default_likelihood = "ranks"
+
+    def values(self, document: segkit.Document) -> Floats:
+        return np.log1p(document.word_counts, dtype=np.float64)
+
+    def columns(self, document: segkit.Document) -> segkit.Columns:
+        lengths = self.values(document)
+        columns = {"unit": np.full(len(document), lengths.mean())}
+        columns["size"] = np.full(len(document), np.log(np.clip(document.size.words, 1000, 15_000)))
+        endings = [utterance.text.rstrip()[-1:] for utterance in document.utterances]
+        asks = np.array([ending in _QUESTION_MARKS for ending in endings], np.float64)
+        ends = np.array([ending in _SENTENCE_ENDS for ending in endings], np.float64)
+        for name, values, shifts in (
+            ("length", lengths, (-2, -1, 0, 1)),
+            ("question", asks, (-1, 0)),
+            ("sentence end", ends, (-1,)),
+        ):
+            columns |= {
+                f"{name} {shift}": np.roll(values - values.mean(), -shift) for shift in shifts
+            }
+        content = document.is_content[document.words.ids].astype(np.float64)
+        shares = window_means(document, "content", content, (-60, -15), (-15, 0), (0, 10), (10, 50))
+        columns |= {name: standardised(values) for name, values in shares.items()}
+        places = document.words.offsets[:-1]
+        for scale in (15, 80, 400):
+            columns[f"start {scale}"] = np.exp(-places / scale)
+            columns[f"end {scale}"] = np.exp((places - document.size.words) / scale)
+        return columns

@@ -1,0 +1,60 @@
+"""Words in any script, for languages that no plugin knows."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+import attrs
+
+import segkit
+
+HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+KANA = "\u3041-\u30fa\u30fc"
+# Thai, Lao, Burmese and Khmer, without their punctuation.
+_SOUTHEAST = "\u0e01-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3"
+# Vowel signs and accents, which `\w` leaves out.
+_MARKS = (
+    "\u0300-\u036f\u0483-\u0487\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u064b-\u065f"
+    "\u0670\u0900-\u0963\u0966-\u0df3\u0f71-\u0fbc\u200c\u200d"
+)
+_UNSPACED = re.compile(f"[{HAN}{KANA}{_SOUTHEAST}]")
+_WORD = re.compile(rf"[^\W_](?:[^\W_]|[{_MARKS}])*+")
+_RUNS = re.compile(f"([{HAN}]+|[{_SOUTHEAST}]+)|([\u3041-\u309f]+|[\u30a1-\u30fa\u30fc]+)")
+# A letter with its leading vowel and its marks.
+_CLUSTER = re.compile(
+    "[\u0e40-\u0e44\u0ec0-\u0ec4]?\\w(?:\u17d2\\w|[\\W\u0e30-\u0e33\u0eb0-\u0eb3])*+"
+)
+# Text fits a language whose stop words make up more of it than this.
+_FLOOR = 0.17
+
+
+def spaced_words(text: str) -> list[str]:
+    """The lower-case words of a script that puts spaces between them."""
+    return _WORD.findall(text.replace("İ", "i").lower())
+
+
+@lru_cache(maxsize=1)
+def sample_words(sample: str) -> list[str]:
+    """`spaced_words`, once for all the languages that are asked about one sample."""
+    return spaced_words(sample)
+
+
+@attrs.frozen
+class Neutral(segkit.Language):
+    """No stems or stop words. Where a script has no spaces, each pair of characters is a word."""
+
+    def tokenize(self, text: str) -> list[str]:
+        if not _UNSPACED.search(text):
+            return spaced_words(text)
+        pieces, tokens = _RUNS.split(text), []
+        for spaced, run, kana in zip(
+            pieces[::3], [*pieces[1::3], ""], [*pieces[2::3], ""], strict=True
+        ):
+            clusters = _CLUSTER.findall(run or "")
+            tokens += spaced_words(spaced) + [kana] * bool(kana)
+            tokens += [a + b for a, b in pairwise(clusters)] or clusters
+        return tokens
+
+    def recognises(self, sample: str) -> float:
+        # A few foreign words among unspaced text must not make it their language.
+        return max(_FLOOR, 0.9 * len(_UNSPACED.findall(sample)) / max(1, len(sample)))

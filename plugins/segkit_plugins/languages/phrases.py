@@ -1,0 +1,14 @@
+"""A short way to write lists of phrases."""
+
+from itertools import product
+
+
+def phrases(patterns: str) -> tuple[str, ...]:
+    """Expand patterns that `;` or a line end parts: `a|b c?` is `a c`, `a`, `b c` and `b`."""
+    found = []
+    for pattern in patterns.replace("\n", ";").split(";"):
+        slots = [
+            slot.rstrip("?").split("|") + [""] * slot.endswith("?") for slot in pattern.split()
+        ]
+        found += [" ".join(filter(None, words)) for words in product(*slots)]
+    return tuple(filter(None, found))

@@ -1,0 +1,1 @@
+"""The default segmenter: the exact engine with learned weights."""

@@ -1,0 +1,114 @@
+"""Training: the scorer, then the engine's weights and the confidences on held-out scores."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import optimize, special
+
+import segkit
+from segkit import Floats
+from segkit_plugins.inference.decoding import NEAR_WORDS, Loss, least_error, nearby_probabilities
+from segkit_plugins.segmenters.crf.examples import Example
+from segkit_plugins.segmenters.crf.fit_potentials import FIRST_WEIGHTS, Problem, fit_potentials
+from segkit_plugins.segmenters.crf.fit_scorer import Penalties, Rows, fit_scorer, layout
+from segkit_plugins.segmenters.crf.scorer import Scorer
+from segkit_plugins.segmenters.crf.state import Level, State, logit
+
+_FOLDS = 4
+# How many meetings the starting weights are worth: a base model's, and the first guess.
+_FIRMNESS_OF_BASE = 3.0
+_FIRMNESS_OF_GUESS = 0.1
+# The same for the calibration, in boundaries.
+_FIRMNESS_OF_CALIBRATION = 3.0
+
+
+def fit(
+    examples: Sequence[Example],
+    base: State | None,
+    options: segkit.Options,
+    loss: Loss,
+    spacing: int,
+) -> State:
+    """A model of the examples, which starts from `base` if there is one."""
+    scorer, held_out = _scorer(examples, base, options.seed)
+    levels = list(base.levels) if base else []
+    nested = {
+        e.meeting for e in examples if e.reference.flattened().boundaries != e.reference.boundaries
+    }
+    for depth in range(2 if nested else 1):
+        problems = {}
+        for example, scores in zip(examples, held_out, strict=True):
+            marks = (example.reference.flattened() if depth else example.reference).boundaries
+            if depth == 0 or (example.meeting in nested and marks != example.reference.boundaries):
+                cued = scorer.is_cued(example.inputs)
+                problem = Problem.of(
+                    example.document, marks, scores, cued, example.weight, options, spacing
+                )
+                if problem is not None:
+                    problems[problem] = (example, marks)
+        known = depth < len(levels)
+        start = levels[min(depth, len(levels) - 1)] if levels else Level(FIRST_WEIGHTS)
+        firmness = _FIRMNESS_OF_BASE if known else _FIRMNESS_OF_GUESS
+        level = Level(fit_potentials(list(problems), start.weights, firmness), start.calibration)
+        levels[depth : depth + 1] = [_calibrated(level, problems, loss)]
+    return State(scorer, tuple(levels))
+
+
+def _scorer(
+    examples: Sequence[Example], base: State | None, seed: int
+) -> tuple[Scorer, list[Floats]]:
+    """The scorer, and each example's scores from one that did not see its corpus, or its meeting.
+
+    Weights fitted on those trust the scorer only as far as it transfers.
+    """
+    rng, penalties = np.random.default_rng(seed), Penalties()
+    start = layout(examples, base.scorer if base else None, penalties.units, rng)
+    rows = [Rows.of(example, start, rng) for example in examples]
+    groups: list[str | int] = [example.corpus for example in examples]
+    if not 3 <= len(set(groups)) <= 2 * _FOLDS:
+        groups = [example.meeting % _FOLDS for example in examples]
+    held_out: dict[int, Floats] = {}
+    with segkit.progress("training", len(set(groups)) + 1) as advance:
+        for group in dict.fromkeys(groups):
+            others = fit_scorer(
+                [r for r, its in zip(rows, groups, strict=True) if its != group],
+                start,
+                penalties,
+                rng,
+            )
+            held_out |= {
+                i: others.scores(examples[i].inputs) for i, its in enumerate(groups) if its == group
+            }
+            advance(1)
+        return fit_scorer(rows, start, penalties, rng), [held_out[i] for i in range(len(examples))]
+
+
+def _calibrated(
+    level: Level, problems: dict[Problem, tuple[Example, tuple[int, ...]]], loss: Loss
+) -> Level:
+    """The level with a logistic regression of whether its boundaries were right."""
+    odds, right, weights = [], [], []
+    for problem, (example, marks) in problems.items():
+        document, posterior = example.document, problem.weighted(level.weights).posterior()
+        nearby, places = logit(nearby_probabilities(posterior, document)), document.words.offsets
+        for found in least_error(posterior, document, segkit.Options(), loss):
+            odds.append(nearby[found])
+            right.append(
+                any(
+                    abs(found - mark) <= 2 or abs(places[found] - places[mark]) <= NEAR_WORDS
+                    for mark in marks
+                )
+            )
+            weights.append(example.weight)
+    signs, values = np.where(right, 1, -1), np.array(odds)
+
+    def cost(line: Floats) -> float:
+        prior = _FIRMNESS_OF_CALIBRATION * ((line - level.calibration) ** 2).sum()
+        return float(
+            prior - np.dot(weights, special.log_expit(signs * (line[0] * values + line[1])))
+        )
+
+    slope, intercept = optimize.minimize(cost, level.calibration).x.round(4).tolist()
+    return Level(level.weights, (slope, intercept))

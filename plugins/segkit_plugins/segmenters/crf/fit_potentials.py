@@ -1,0 +1,152 @@
+"""Fits the engine's weights by the conditional likelihood of whole segmentations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+from scipy import optimize
+
+import segkit
+from segkit import Floats, Ints
+from segkit_plugins.inference.engine import DEFAULT_SPAN, solve
+from segkit_plugins.inference.lattice import Lattice
+from segkit_plugins.inference.word_scores import add_stream
+from segkit_plugins.segmenters.crf import potentials
+from segkit_plugins.segmenters.crf.potentials import Weights
+from segkit_plugins.segmenters.crf.scorer import Singles
+
+# Where a fit from scratch starts; every other weight starts at 0.
+FIRST_WEIGHTS = {
+    "one": 5.0,
+    "unit": -1.0,
+    "share": 0.8,
+    "words": 0.02,
+    "content": 0.02,
+    "speakers": 0.02,
+}
+
+
+@attrs.frozen(eq=False)
+class Problem:
+    """One example's lattice, with every potential's value on every allowed segment.
+
+    Attributes:
+        cells: The flat indexes of the allowed segments in `lattice.scores`.
+        values: Shape (potentials, cells).
+        marked: Which of the cells make up the reference, moved to the nearest candidates.
+    """
+
+    lattice: Lattice
+    cells: Ints
+    names: list[str]
+    values: Singles
+    marked: Ints
+    weight: float
+
+    @classmethod
+    def of(
+        cls,
+        document: segkit.Document,
+        marks: Sequence[int],
+        scores: Floats,
+        cued: bool,
+        weight: float,
+        options: segkit.Options,
+        spacing: int,
+    ) -> Problem | None:
+        """The problem, or None if the priors forbid the reference or there is nothing to choose."""
+        places, offsets = potentials.peaks(document, scores, spacing), document.words.offsets
+        if len(places) == 0:
+            return None
+        path = np.unique(
+            [
+                0,
+                *(potentials.nearest(document, places, np.array(marks, np.int64)) + 1),
+                len(places) + 1,
+            ]
+        )
+        longest = np.diff(offsets[np.concatenate(([0], places, [len(document)]))[path]]).max()
+        lattice = solve(
+            document, options, lambda lattice: lattice, places, max(DEFAULT_SPAN, int(longest))
+        )
+        band = lattice.scores.shape[1]
+        cells = np.flatnonzero(np.isfinite(lattice.scores))
+        wanted = path[1:] * band + np.diff(path) - 1
+        if not np.isin(wanted, cells).all():
+            return None
+        ends, back = np.divmod(cells, band)
+        columns = dict(
+            potentials.length_columns(
+                document, offsets[lattice.nodes[ends]] - offsets[lattice.nodes[ends - 1 - back]]
+            )
+        )
+        for name, values in potentials.boundary_columns(document, scores, places, cued).items():
+            columns[name] = np.pad(values, 1)[ends]
+        for name, (terms, concentration, background) in potentials.streams(document).items():
+            blank = attrs.evolve(lattice, scores=np.zeros(lattice.scores.shape))
+            add_stream(blank, terms, concentration, background, DEFAULT_SPAN, 1.0)
+            # Scoring each block alone takes out a part that every segmentation shares.
+            alone = np.cumsum(blank.scores[:, 0])
+            columns[name] = blank.scores.flat[cells] - (alone[ends] - alone[ends - 1 - back])
+        values: Singles = np.array(list(columns.values())).astype(np.float32)
+        return cls(lattice, cells, list(columns), values, np.searchsorted(cells, wanted), weight)
+
+    def weighted(self, weights: Weights) -> Lattice:
+        """The lattice under some weights."""
+        scores = self.lattice.scores.copy()
+        scores.ravel()[self.cells] += (
+            np.array([weights[name] for name in self.names], np.float32) @ self.values
+        )
+        return attrs.evolve(self.lattice, scores=scores)
+
+    def loss(self, weights: Weights) -> tuple[float, Floats]:
+        """Minus the log probability of the reference, and its gradient in the order of `names`."""
+        lattice = self.weighted(weights)
+        probabilities, total = lattice.marginals()
+        surplus = probabilities.ravel()[self.cells].astype(np.float32)
+        surplus[self.marked] -= 1
+        count = 0.0 if lattice.counts is None else lattice.counts[len(self.marked)]
+        return total - count - lattice.scores.ravel()[self.cells[self.marked]].sum(), np.asarray(
+            self.values @ surplus, np.float64
+        )
+
+
+def fit_potentials(
+    problems: Sequence[Problem], start: Weights, firmness: float, iterations: int = 25
+) -> dict[str, float]:
+    """The weights of highest posterior. The prior at `start` is worth `firmness` meetings."""
+    names = list(dict.fromkeys([*start, *(name for problem in problems for name in problem.names)]))
+    centre = np.array([start.get(name, 0.0) for name in names])
+    slots = [[names.index(name) for name in problem.names] for problem in problems]
+    weights = np.array([problem.weight for problem in problems])
+
+    def losses(flat: Floats) -> tuple[Floats, Floats]:
+        named = dict(zip(names, flat.tolist(), strict=True))
+        values, gradients = np.zeros(len(problems)), np.zeros((len(problems), len(names)))
+        for index, problem in enumerate(problems):
+            values[index], gradients[index, slots[index]] = problem.loss(named)
+        return values, gradients
+
+    # The gradients' spread approximates the curvature, which scales the prior and the steps.
+    _, gradients = losses(centre)
+    curvature = (gradients.T * weights) @ gradients
+    precision = firmness * np.diag(curvature) / max(weights.sum(), 1e-9) + 0.1
+    whitening = np.linalg.inv(np.linalg.cholesky(curvature + np.diag(precision))).T
+
+    def loss(step: Floats) -> tuple[float, Floats]:
+        shift = whitening @ step
+        values, gradients = losses(centre + shift)
+        return weights @ values + precision @ shift**2 / 2, (
+            weights @ gradients + precision * shift
+        ) @ whitening
+
+    step = optimize.minimize(
+        loss,
+        0 * centre,
+        jac=True,
+        method="L-BFGS-B",
+        options={"maxiter": iterations, "maxcor": 25, "ftol": 1e-5},
+    ).x
+    return dict(zip(names, (centre + whitening @ step).round(5).tolist(), strict=True))

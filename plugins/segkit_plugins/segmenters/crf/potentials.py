@@ -1,0 +1,131 @@
+"""What the engine weighs: each candidate, and each segment's words, speakers and length."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+import segkit
+from segkit import Floats, Ints
+from segkit_plugins.inference.compiled import kernel
+from segkit_plugins.inference.engine import DEFAULT_SPAN
+from segkit_plugins.inference.lattice import Lattice
+from segkit_plugins.inference.word_scores import add_stream
+
+Weights = Mapping[str, float]
+
+_KNOTS = (20, 60, 200, 600, 2000, 6000)
+# People mark about as many topics in a short meeting as in a long one, between these sizes.
+_SIZES = (1000, 15_000)
+
+
+def peaks(document: segkit.Document, scores: Floats, spacing: int) -> Ints:
+    """The boundaries that score highest within `spacing` words; all of them for 0."""
+    keep = np.ones(len(document), np.bool_)
+    if reach := min(spacing, document.size.words // 150):
+        _suppress(scores, document.words.offsets, reach, np.zeros(len(document), np.int64), keep)
+    return np.flatnonzero(keep[1:]) + 1
+
+
+@kernel
+def _suppress(scores: Floats, places: Ints, reach: int, stack: Ints, keep: segkit.Bools) -> None:
+    depth = 0
+    for u in range(1, len(scores)):
+        while depth and scores[stack[depth - 1]] < scores[u]:
+            depth -= 1
+            if places[u] - places[stack[depth]] < reach:
+                keep[stack[depth]] = False
+        if depth and places[u] - places[stack[depth - 1]] < reach:
+            keep[u] = False
+        stack[depth] = u
+        depth += 1
+
+
+def nearest(document: segkit.Document, boundaries: Ints, utterances: Ints) -> Ints:
+    """For each utterance, the index of the boundary that is nearest in words."""
+    places = document.words.offsets + np.linspace(0, 0.5, len(document) + 1)
+    return np.searchsorted(
+        (places[boundaries[1:]] + places[boundaries[:-1]]) / 2, places[utterances]
+    )
+
+
+def _meeting_size(document: segkit.Document) -> float:
+    return min(max(document.size.words, _SIZES[0]), _SIZES[1])
+
+
+def boundary_columns(
+    document: segkit.Document, scores: Floats, boundaries: Ints, cued: bool
+) -> dict[str, Floats]:
+    """Each of shape (boundaries,). A candidate stands for all the utterances nearest to it."""
+    ones, words = np.ones(len(boundaries)), max(1, document.size.words)
+    if len(boundaries) == 0:
+        return {}
+    odds = np.exp((scores[1:] - np.median(scores[1:])).clip(-30, 30))
+    mass = np.bincount(
+        nearest(document, boundaries, np.arange(1, len(document))), odds, len(boundaries)
+    )
+    # The log of its share of the boundaries, were there one in every 1,000 words.
+    share = np.log(mass / odds.sum() * words / 1000)
+    return {
+        "one": ones,
+        "unit": ones * math.log(words / len(document) / 10),
+        "size": ones * math.log(_meeting_size(document) / 5000),
+        "tiny": ones * math.log(min(1, words / _SIZES[0])),
+        "contrast": ones * math.log(odds.mean()),
+        "share": share,
+        "high share": np.maximum(share + 2, 0),
+        "uncued": ones * (not cued),
+        "uncued share": (share + 2) * (not cued),
+    }
+
+
+def length_columns(document: segkit.Document, lengths: Ints) -> Iterator[tuple[str, Floats]]:
+    """A piecewise linear function of the log length in words, and the share of the meeting."""
+    logs = np.log(np.maximum(lengths, 1.0))
+    for knot in _KNOTS:
+        yield f"under {knot}", np.minimum(logs - math.log(knot), 0)
+    yield "root share", np.sqrt(lengths / _meeting_size(document))
+    yield "whole", (lengths == document.size.words) * 1.0
+    yield "whole size", (lengths == document.size.words) * math.log(_meeting_size(document) / 1000)
+
+
+def streams(document: segkit.Document) -> dict[str, tuple[segkit.Terms, float, float]]:
+    """Each stream with its Dirichlet's weight on a term, and its weight spread by frequency."""
+    found = {"words": (document.stems, 0.2, 0.0), "content": (document.content, 0.1, 100.0)}
+    if "speakers" in document.provides:
+        found["speakers"] = (_turns(document), 0.2, 0.0)
+    return found
+
+
+def _turns(document: segkit.Document) -> segkit.Terms:
+    """Each speaker as often as the log of their turn's words, so that no monologue dominates."""
+    speakers, offsets = document.speaker_ids, document.words.offsets
+    turn_start = np.maximum.accumulate(
+        np.where(np.diff(speakers, prepend=-1) != 0, offsets[:-1], 0)
+    )
+    before, after = (
+        np.sqrt(edge - turn_start).astype(np.int64) for edge in (offsets[:-1], offsets[1:])
+    )
+    names = [str(number) for number in range(speakers.max() + 1)]
+    return segkit.Terms(
+        np.repeat(speakers, after - before), np.append(0, np.cumsum(after - before)), names
+    )
+
+
+def add_all(
+    lattice: Lattice, document: segkit.Document, scores: Floats, cued: bool, weights: Weights
+) -> Floats:
+    """Add the segments' weighted potentials to the lattice, and return each boundary's."""
+    for name, (terms, concentration, background) in streams(document).items():
+        add_stream(lattice, terms, concentration, background, DEFAULT_SPAN, weights.get(name, 0.0))
+    lengths = np.arange(document.size.words + 1)
+    table = sum(
+        weights.get(name, 0.0) * values for name, values in length_columns(document, lengths)
+    )
+    lattice.add_by_length(document.words.offsets, np.asarray(table))
+    at_boundaries = np.zeros(len(document))
+    for name, values in boundary_columns(document, scores, lattice.nodes[1:-1], cued).items():
+        at_boundaries[lattice.nodes[1:-1]] += weights.get(name, 0.0) * values
+    return at_boundaries

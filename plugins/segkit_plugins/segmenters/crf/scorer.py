@@ -1,0 +1,153 @@
+"""How much each utterance looks like the opening of a topic: a small network plus cue words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+import segkit
+from segkit import Floats, Ints
+from segkit_plugins.segmenters.crf.inputs import Inputs, feature_of
+
+Singles = NDArray[np.float32]
+
+# No column counts for more than this many standard deviations.
+_LIMIT = 6
+
+
+@attrs.frozen(eq=False)
+class CueTable:
+    """`weights[terms[term]]` has one weight for each zone; the last row, all 0, is for the rest."""
+
+    zones: list[str]
+    terms: dict[str, int]
+    weights: Floats
+
+    def rows(self, bags: segkit.Bags) -> Ints:
+        """Each token's row."""
+        row_of, unknown = self.terms.get, len(self.terms)
+        return np.array([row_of(term, unknown) for term in bags.vocabulary], np.int64)[bags.ids]
+
+    def scores(self, bags: segkit.Bags, size: int) -> Floats:
+        """Shape (utterances,)."""
+        rows, scores = self.rows(bags), np.zeros(size)
+        totals = np.zeros(len(rows) + 1)
+        for zone, weights in zip(self.zones, self.weights.T, strict=True):
+            if zone in bags.zones:
+                first, last = bags.zones[zone]
+                np.cumsum(weights[rows], out=totals[1:])
+                scores += totals[last] - totals[first]
+        return scores
+
+
+@attrs.frozen(eq=False)
+class Scorer:
+    """score = x . linear + relu(x @ hidden + bias) . output + the cue tables' weights.
+
+    x holds the named columns, less `centres` and over `scales`; a missing one is 0.
+    """
+
+    columns: list[str]
+    centres: Floats
+    scales: Floats
+    linear: Floats
+    hidden: Floats
+    bias: Floats
+    output: Floats
+    cues: dict[str, CueTable]
+
+    @property
+    def features(self) -> set[str]:
+        """The names of the features that it has weights for."""
+        return set(map(feature_of, [*self.columns, *self.cues]))
+
+    def matrix(self, inputs: Inputs, rows: Ints | slice = slice(None)) -> Singles:
+        """x, of shape (rows, columns)."""
+        matrix = np.zeros((len(self.columns), len(np.arange(inputs.size)[rows])), np.float32)
+        for index, name in enumerate(self.columns):
+            if name in inputs.dense:
+                matrix[index] = (inputs.dense[name][rows] - self.centres[index]) / self.scales[
+                    index
+                ]
+        return matrix.clip(-_LIMIT, _LIMIT, out=matrix).T
+
+    def network(self, matrix: Singles) -> Floats:
+        """The score of each row of x, without cue words."""
+        units = np.maximum(
+            matrix @ self.hidden.astype(np.float32) + self.bias.astype(np.float32), 0
+        )
+        return np.asarray(
+            matrix @ self.linear.astype(np.float32) + units @ self.output.astype(np.float32),
+            np.float64,
+        )
+
+    def cue_scores(self, inputs: Inputs) -> dict[str, Floats]:
+        """The score from each bag that has a table."""
+        return {
+            name: table.scores(inputs.bags[name], inputs.size)
+            for name, table in self.cues.items()
+            if name in inputs.bags
+        }
+
+    def scores(self, inputs: Inputs) -> Floats:
+        """Shape (utterances,). Only differences within a document mean anything."""
+        return sum(self.cue_scores(inputs).values(), self.network(self.matrix(inputs)))
+
+    def is_cued(self, inputs: Inputs) -> bool:
+        """Whether it has cue words for the document's language."""
+        return not self.cues.keys().isdisjoint(inputs.bags)
+
+    def contributions(self, inputs: Inputs, rows: Ints) -> dict[str, Floats]:
+        """By feature, how far the scores of some utterances would fall if it were unremarkable."""
+        matrix, found = self.matrix(inputs, rows), {}
+        owners = np.array(
+            [None if name.endswith("present") else feature_of(name) for name in self.columns]
+        )
+        for feature in dict.fromkeys(map(feature_of, inputs.dense)):
+            found[feature] = self.network(matrix) - self.network(matrix * (owners != feature))
+        for name, scores in self.cue_scores(inputs).items():
+            found[feature_of(name)] += scores[rows] - scores.mean()
+        return found
+
+    def to_state(self) -> dict[str, Any]:
+        """Plain data, rounded to what matters."""
+        arrays = {name: getattr(self, name).round(4).tolist() for name in _WEIGHTS}
+        cues = {
+            name: {
+                "zones": t.zones,
+                "terms": dict(zip(t.terms, t.weights.round(3).tolist(), strict=False)),
+            }
+            for name, t in self.cues.items()
+        }
+        spread = {"centres": self.centres.tolist(), "scales": self.scales.tolist()}
+        return {"columns": self.columns, **spread, **arrays, "cues": cues}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Scorer:
+        """The inverse of `to_state`. Raises `ValueError` on arrays that do not fit together."""
+        count, units = len(state["columns"]), len(state["bias"])
+        shapes = ((count,), (count,), (count,), (count, units), (units,), (units,))
+        names = ("centres", "scales", *_WEIGHTS)
+        arrays = [
+            np.array(state[name], np.float64).reshape(shape)
+            for name, shape in zip(names, shapes, strict=True)
+        ]
+        cues = {
+            name: CueTable(
+                table["zones"],
+                {term: row for row, term in enumerate(table["terms"])},
+                np.asfortranarray(
+                    [*table["terms"].values(), [0] * len(table["zones"])], np.float64
+                ),
+            )
+            for name, table in state["cues"].items()
+        }
+        centres, scales, linear, hidden, bias, output = arrays
+        return cls(state["columns"], centres, scales, linear, hidden, bias, output, cues)
+
+
+_WEIGHTS = ("linear", "hidden", "bias", "output")

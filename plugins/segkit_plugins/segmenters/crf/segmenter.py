@@ -1,0 +1,141 @@
+"""The `crf` segmenter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import attrs
+import numpy as np
+
+import segkit
+from segkit import Floats, Ints
+from segkit_plugins.inference.decoding import NEAR_WORDS, Loss, least_error, with_confidence
+from segkit_plugins.inference.engine import DEFAULT_SPAN, solve
+from segkit_plugins.inference.evidence import Evidence
+from segkit_plugins.inference.lattice import Lattice
+from segkit_plugins.inference.posterior import Posterior
+from segkit_plugins.inference.untrained import first_odds, with_evidence
+from segkit_plugins.segmenters.crf import potentials
+from segkit_plugins.segmenters.crf.inputs import Inputs
+from segkit_plugins.segmenters.crf.state import Level, State
+
+# Log odds that no evidence outweighs.
+_CERTAIN = 100.0
+
+
+@attrs.frozen
+class Crf(segkit.TrainableSegmenter):
+    """The exact engine with learned weights, decoded for least expected error.
+
+    It ships with a model. A feature that the model has no weights for adds its own log odds.
+    """
+
+    honours = frozenset({"topics", "min_length", "max_length", "depth", "priors", "features"})
+    default_priors = ("gamma",)
+    default_features = (
+        "cue-words",
+        "transitions",
+        "lexical-change",
+        "speaker-roles",
+        "pace",
+        "shape",
+    )
+    training_parameters = frozenset({"adapt", "recut"})
+    shipped_model = Path(__file__).with_name("default-model.json")
+
+    threshold: float = segkit.parameter(
+        0.25, "What a boundary costs in decoding; lower gives more topics.", least=0, below=1
+    )
+    spacing: int = segkit.parameter(
+        40, "Keep candidates that score best within this many words; 0 keeps all.", least=0
+    )
+    span: int = segkit.parameter(
+        DEFAULT_SPAN, "The longest topic in words, unless an option needs more.", least=1
+    )
+    adapt: bool = segkit.parameter(True, "In training, start from --model or the shipped model.")
+    recut: bool = segkit.parameter(
+        True, "In training, also learn from each meeting as captions, turns and more."
+    )
+
+    @property
+    def adapts(self) -> bool:
+        return self.adapt
+
+    def fit(
+        self,
+        documents: Sequence[segkit.Document],
+        references: Sequence[segkit.Segmentation],
+        options: segkit.Options,
+    ) -> Mapping[str, Any]:
+        # SciPy's optimisers take longer to import than a meeting takes to segment.
+        from segkit_plugins.segmenters.crf.examples import examples_of
+        from segkit_plugins.segmenters.crf.fit import fit
+
+        if not any(reference.boundaries for reference in references):
+            raise segkit.OptionError("training needs a meeting with at least two topics marked")
+        rng = np.random.default_rng(options.seed)
+        examples = examples_of(documents, references, options.features, self.recut, rng)
+        return fit(
+            examples, options.model, options, Loss(threshold=self.threshold), self.spacing
+        ).to_plain()
+
+    def load(self, state: Mapping[str, Any]) -> State:
+        return State.from_plain(state)
+
+    def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
+        state: State = options.model
+        if options.depth > len(state.levels):
+            raise segkit.OptionError("--depth 2 needs a model that was trained on sub-topics")
+        known = state.scorer.features
+        inputs = Inputs.of([f for f in options.features if segkit.name_of(f) in known], document)
+        untrained = Evidence.of(
+            [f for f in options.features if segkit.name_of(f) not in known], document
+        )
+        scores, cued = state.scorer.scores(inputs), state.scorer.is_cued(inputs)
+        guesses = first_odds(untrained, document, options)
+        places = potentials.peaks(document, sum(guesses, scores), self.spacing)
+
+        def decoded(level: Level, limits: segkit.Options, fixed: Ints) -> segkit.Segmentation:
+            def solver(lattice: Lattice) -> tuple[Posterior, list[Floats]]:
+                own = potentials.add_all(lattice, document, scores, cued, level.weights)
+                own[fixed] += _CERTAIN
+                lattice, odds = with_evidence(lattice, own, untrained, guesses)
+                return lattice.posterior(), odds
+
+            posterior, odds = solve(document, limits, solver, np.union1d(places, fixed), self.span)
+            found = least_error(
+                posterior, document, limits, Loss(threshold=self.threshold), self.span
+            )
+            evidence = state.scorer.contributions(inputs, found)
+            evidence |= {item.name: o[found] for item, o in zip(untrained, odds, strict=True)}
+            return level.calibrated(with_confidence(found, posterior, document, evidence))
+
+        topics = decoded(state.levels[0], options, np.zeros(0, np.int64))
+        if options.depth == 1:
+            return topics
+        # The user's count, lengths and priors speak of topics, not of their parts.
+        priors = tuple(segkit.build(segkit.BoundaryPrior, spec) for spec in self.default_priors)
+        finer = decoded(
+            state.levels[1], segkit.Options(priors=priors), np.array(topics.boundaries, np.int64)
+        )
+        return attrs.evolve(topics, segments=tuple(_nested(topics, finer, document)))
+
+
+def _nested(
+    topics: segkit.Segmentation, finer: segkit.Segmentation, document: segkit.Document
+) -> Iterator[segkit.Segment]:
+    """The topics, each parted at the finer boundaries that lie well inside it."""
+    offsets, margin = document.words.offsets, NEAR_WORDS // 2
+    places = offsets[[segment.start_index for segment in finer.segments]]
+    for topic in topics.segments:
+        low, high = np.searchsorted(
+            places, [offsets[topic.start_index] + margin, offsets[topic.end_index] - margin]
+        )
+        parts = [segkit.Segment(topic.start_index, topic.end_index), *finer.segments[low:high]]
+        ends = [*(part.start_index for part in parts[1:]), topic.end_index]
+        children = tuple(
+            attrs.evolve(part, end_index=end) for part, end in zip(parts, ends, strict=True)
+        )
+        yield attrs.evolve(topic, subsegments=children if len(children) > 1 else ())

@@ -1,0 +1,47 @@
+"""Chooses a transcript's language by asking every registered one."""
+
+import re
+
+from segkit.errors import OptionError, SegkitError, unknown
+from segkit.interfaces import Language
+from segkit.registry import blame, registry
+from segkit.specs import Spec, build
+from segkit.transcript import Transcript
+
+_PIECES = 40
+_PIECE_CHARACTERS = 100
+
+
+def chosen_language(spec: Spec | None) -> Language | None:
+    """The language that the user named, or None to detect it. `pt-BR` falls back on `pt`."""
+    if spec in (None, "auto"):
+        return None
+    if isinstance(spec, str) and (
+        tag := re.fullmatch(r"([A-Za-z]{2})(?:[-_][A-Za-z]{2,4})?", spec)
+    ):
+        names = {entry.name for entry in registry().entries("language")}
+        spec = spec if spec in names else tag[1].lower()
+        if spec not in names:
+            raise OptionError(f"{unknown('language', spec, names)} 'neutral' suits any other.")
+    return build(Language, spec)
+
+
+def detect_language(transcript: Transcript) -> Language:
+    """The language that best fits speech sampled from the whole transcript."""
+    utterances = transcript.utterances
+    # The longest utterance of each stretch: short ones are fillers, alike in many languages.
+    step = -(-len(utterances) // _PIECES)
+    pieces = [
+        max((u.text for u in utterances[start : start + step]), key=len)
+        for start in range(0, len(utterances), step)
+    ]
+    sample = " ".join(piece[: _PIECE_CHARACTERS * _PIECES // len(pieces)] for piece in pieces)
+    fits: list[tuple[float, Language]] = []
+    for entry in registry().entries("language"):
+        try:
+            language = build(Language, entry.name)
+            with blame(language):
+                fits.append((float(language.recognises(sample)), language))
+        except SegkitError:
+            continue  # A broken language must not stop the others; choosing it shows its error.
+    return max(fits, key=lambda fit: fit[0])[1]
