@@ -1,7 +1,7 @@
 """Gibbs moves on the boundaries, given the topic assignments (equations 4 and 5)."""
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,10 @@ from segkit_plugins.inference.compiled import kernel
 
 # A weight this far below the largest is lost to rounding.
 _NEGLIGIBLE = 37.0
+# `flip` weighs this many utterances at a time, since a new boundary wastes the rest.
+_AHEAD = 128
+# A plain 0 has a type of its own, for which every helper would be compiled again.
+_ZERO = cast(int, np.int64(0))
 
 
 class Tables(NamedTuple):
@@ -38,21 +42,27 @@ Counts = NDArray[np.int32]
 
 
 @kernel
-def split_weights(
+def _split_weights(
     lanes: tuple[int, ...],
     tables: Tables,
     running: Counts,
     odds: Floats,
     start: int,
     end: int,
+    places: tuple[int, int],
     out: Floats,
 ) -> float:
-    """Set `out[u]` to the log weight of `start:u` and `u:end`, and return that of `start:end`."""
+    """Set `out[u]` to the log weight of `start:u` and `u:end`, for u in the range `places`.
+
+    Returns:
+        The log weight of `start:end`.
+    """
     rising, positions, lengths = tables.topic_rising, tables.positions, tables.lengths
     earliest, latest = tables.earliest, tables.latest
-    first, last = np.uint64(start), np.uint64(end)
-    for u in range(np.uint64(start + 1), np.uint64(end + 1)):
-        left = right = 0.0
+    first, last, stop = np.uint64(start), np.uint64(end), np.uint64(places[1])
+    for place in range(np.uint64(places[0]), stop + np.uint64(1)):
+        u = last if place == stop else np.uint64(place)
+        left = right = -0.0
         for t in range(len(lanes)):
             left += rising[np.uint32(running[u, t] - running[first, t])]
             right += rising[np.uint32(running[last, t] - running[u, t])]
@@ -72,7 +82,7 @@ def split_weights(
 @kernel
 def _next_open(opens: Bools, after: int) -> int:
     after += 1
-    while not opens[after]:
+    while not opens[np.uint64(after)]:
         after += 1
     return after
 
@@ -81,15 +91,15 @@ def _next_open(opens: Bools, after: int) -> int:
 def _draw(weights: Floats, start: int, end: int, uniform: float) -> int:
     """An index between `start` and `end`, both excluded, by its log weight, which is spoilt."""
     largest, total = -math.inf, 0.0
-    for u in range(start + 1, end):
+    for u in range(np.uint64(start + 1), np.uint64(end)):
         if weights[u] > largest:
             largest = weights[u]
-    for u in range(start + 1, end):
+    for u in range(np.uint64(start + 1), np.uint64(end)):
         if weights[u] > largest - _NEGLIGIBLE:
             total += math.exp(weights[u] - largest)
         weights[u] = total
     chosen = start + 1
-    while weights[chosen] <= uniform * total:
+    while weights[np.uint64(chosen)] <= uniform * total:
         chosen += 1
     return chosen
 
@@ -107,21 +117,25 @@ def flip(
     """Redraw whether each utterance opens a segment, in order. `noise` is uniform."""
     size, counts = len(opens) - 1, tables.counts
     segments = 0
-    for u in range(size):
+    for u in range(np.uint64(size)):
         segments += opens[u]
-    start, end, stale, whole = 0, _next_open(opens, 0), True, 0.0
-    for u in range(1, size):
-        if u == end:
+    start, first, end = _ZERO, _ZERO + 1, _next_open(opens, _ZERO)
+    while first < size:
+        stop = first + _AHEAD if first + _AHEAD < end else end
+        if first == end:
             # Take this boundary out; the draw below may put it back.
-            opens[u], end, stale = False, _next_open(opens, u), True
+            opens[first], end, stop = False, _next_open(opens, first), first + 1
             segments -= 1
-        if stale:
-            whole, stale = split_weights(lanes, tables, running, odds, start, end, scratch), False
-        against = whole + counts[segments] - scratch[u] - counts[segments + 1]
-        # Nearly always the odds are long and the noise is not tiny, which spares the exp.
-        if (against < 5.0 or noise[u] < 0.007) and noise[u] * (1.0 + math.exp(against)) < 1.0:
-            opens[u], start, stale = True, u, True
-            segments += 1
+        whole = _split_weights(lanes, tables, running, odds, start, end, (first, stop), scratch)
+        whole += counts[segments] - counts[segments + 1]
+        for u in range(np.uint64(first), np.uint64(stop)):
+            first += 1
+            against = whole - scratch[u]
+            # exp(x) > x ** 3 / 1.35, so the first test nearly always spares the exp.
+            if noise[u] * against**3 < 1.35 and noise[u] * (1.0 + math.exp(against)) < 1.0:
+                opens[u], start = True, first - 1
+                segments += 1
+                break
 
 
 @kernel
@@ -136,7 +150,7 @@ def shift(
 ) -> None:
     """Redraw the place of every other boundary between its neighbours; `noise[0]` picks which."""
     size = len(opens) - 1
-    start = draws = 0
+    start, draws = _ZERO, 0
     if noise[0] < 0.5:
         start = _next_open(opens, start)
     while start < size:
@@ -144,7 +158,7 @@ def shift(
         if old == size:
             break
         end, draws = _next_open(opens, old), draws + 1
-        split_weights(lanes, tables, running, odds, start, end, scratch)
+        _split_weights(lanes, tables, running, odds, start, end, (start + 1, end), scratch)
         opens[old] = False
         opens[_draw(scratch, start, end, noise[draws])] = True
         start = end
@@ -166,14 +180,13 @@ def relocate(
         boundaries += opens[u]
     if boundaries == 0:
         return
-    old = 0
+    old = start = _ZERO
     for _ in range(1 + int(noise[0] * boundaries)):
         old = _next_open(opens, old)
     opens[old] = False
-    start = 0
     while start < size:
         end = _next_open(opens, start)
-        whole = split_weights(lanes, tables, running, odds, start, end, scratch)
+        whole = _split_weights(lanes, tables, running, odds, start, end, (start + 1, end), scratch)
         if whole == -math.inf:
             # The merged segment is forbidden, so only a boundary inside it will do.
             opens[_draw(scratch, start, end, noise[1])] = True
@@ -181,4 +194,4 @@ def relocate(
         for u in range(start + 1, end):
             scratch[u] -= whole
         scratch[end], start = -math.inf, end
-    opens[_draw(scratch, 0, size, noise[1])] = True
+    opens[_draw(scratch, _ZERO, size, noise[1])] = True

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
 from segkit import Floats, Ints
 from segkit_plugins.segmenters.bayes import boundary_moves
 from segkit_plugins.segmenters.bayes.model import Model
+from segkit_plugins.segmenters.bayes.schedule import Schedule
 from segkit_plugins.segmenters.bayes.token_sweep import count_topics, sweep_tokens
 
 
@@ -22,9 +22,11 @@ class Chain:
         log_joints: The log joint of each kept state.
     """
 
-    def __init__(self, model: Model, moves: Sequence[str], rng: np.random.Generator):
+    def __init__(self, model: Model, schedule: Schedule, rng: np.random.Generator):
         self.model, self._rng = model, rng
-        self._moves = [getattr(boundary_moves, name) for name in moves]
+        self._moves = [getattr(boundary_moves, name) for name in schedule.moves]
+        self._refresh, self._kept = schedule.refresh, schedule.kept
+        self._sweeps = 0
         self._lanes = (0,) * model.topics
         size, types = len(model.document), len(model.terms.vocabulary)
         self._assigned = rng.integers(model.topics, size=len(model.words), dtype=np.uint32)
@@ -50,44 +52,49 @@ class Chain:
     @property
     def word_counts(self) -> Ints:
         """Shape (types, topics)."""
-        counts = np.rint(self._word_topic - self.model.beta).astype(np.int64)
+        counts = (self._word_topic + (0.5 - self.model.beta)).astype(np.int64)
         return counts.reshape(-1, self.model.topics)
 
-    def sweep(self) -> None:
-        """Redraw every token, then apply each boundary move."""
-        model, rng = self.model, self._rng
-        if len(model.words):
-            sweep_tokens(
-                self._lanes,
-                model.words,
-                self._assigned,
-                model.terms.offsets,
-                self._opens,
-                self.running,
-                self._word_topic,
-                np.empty((3, model.topics)),
-                model.alpha,
-                model.word_mass,
-                rng.integers(2**64, dtype=np.uint64),
-            )
-            self.running.fill(0)
-            count_topics(self._lanes, model.utterance_of, self._assigned, self.running)
-        for move in self._moves:
-            draws = (
-                len(self._odds) if move is boundary_moves.flip else np.count_nonzero(self._opens)
-            )
-            move(
-                self._lanes,
-                model.tables,
-                self.running,
-                self._odds,
-                self._opens,
-                rng.random(draws),
-                self._scratch,
-            )
+    def step(self) -> None:
+        """The schedule's next sweep."""
+        if len(self.model.words):
+            self._redraw_tokens()
+        if self._sweeps % self._refresh == 0:
+            self._redraw_odds(draw=self._sweeps > 0)
+        self._redraw_boundaries()
+        self._sweeps += 1
+        if self._sweeps in self._kept:
+            self.samples.append(self.boundaries)
+            self.log_joints.append(self.log_joint())
 
-    def refresh(self, *, draw: bool = True) -> None:
-        """Draw the features' parameters given the boundaries, and update the log odds."""
+    def _redraw_tokens(self) -> None:
+        model = self.model
+        sweep_tokens(
+            self._lanes,
+            model.words,
+            self._assigned,
+            model.terms.offsets,
+            self._opens,
+            self.running,
+            self._word_topic,
+            np.empty((3, model.topics)),
+            model.alpha,
+            model.word_mass,
+            np.uint64(self._rng.bit_generator.random_raw()),
+        )
+        self.running.fill(0)
+        count_topics(self._lanes, model.utterance_of, self._assigned, self.running)
+
+    def _redraw_boundaries(self) -> None:
+        tables, odds, opens = self.model.tables, self._odds, self._opens
+        for move in self._moves:
+            noise = self._rng.random(
+                len(odds) if move is boundary_moves.flip else np.count_nonzero(opens)
+            )
+            move(self._lanes, tables, self.running, odds, opens, noise, self._scratch)
+
+    def _redraw_odds(self, *, draw: bool) -> None:
+        """Draw the features' parameters given the boundaries, unless the first ones are to stay."""
         self._odds.fill(0)
         for index, evidence in enumerate(self.model.evidence):
             if draw:
@@ -95,11 +102,6 @@ class Chain:
                     self._parameters[index], self._opens[1:-1], self._rng
                 )
             self._odds[1:] += evidence.log_odds(self._parameters[index])
-
-    def keep(self) -> None:
-        """Record the current state."""
-        self.samples.append(self.boundaries)
-        self.log_joints.append(self.log_joint())
 
     def log_joint(self) -> float:
         """The log probability of the words, features, assignments and boundaries."""

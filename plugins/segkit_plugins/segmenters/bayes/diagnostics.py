@@ -1,10 +1,12 @@
-"""Rank-normalised split R-hat and bulk effective sample size (Vehtari et al. 2021)."""
+"""Whether chains agree. R-hat and the bulk sample size follow Vehtari et al. (2021)."""
 
+from collections.abc import Sequence
 from statistics import NormalDist
 
 import numpy as np
 
-from segkit import Floats
+from segkit import Floats, Ints
+from segkit_plugins.inference.posterior import Posterior
 
 
 def _split_scores(traces: Floats) -> Floats | None:
@@ -49,3 +51,26 @@ def effective_sample_size(traces: Floats) -> float | None:
     # Geyer's initial monotone sequence: sums of neighbours, until one is negative.
     pairs = np.minimum.accumulate(correlations[: draws // 2 * 2].reshape(-1, 2).sum(1)).clip(0)
     return float(scores.size / max(2 * pairs.sum() - 1, 1 / np.log10(scores.size)))
+
+
+def boundary_error(chains: Sequence[Sequence[Ints]], size: int) -> float | None:
+    """The mean standard error, between chains, of the chance that a window holds a boundary.
+
+    The windows are Pk's: half a mean segment. A lone chain's halves stand in for two chains.
+
+    Args:
+        chains: Each chain's samples of the boundaries.
+        size: The number of utterances.
+    """
+    if len(chains) == 1:
+        half = len(chains[0]) // 2
+        chains = [chains[0][:half], chains[0][half:]]
+    if size == 1 or not all(len(samples) for samples in chains):
+        return None
+    segments = np.mean([len(sample) + 1 for samples in chains for sample in samples])
+    window = max(1, round(size / segments / 2))
+    first = np.arange(size - window)
+    chances = np.array(
+        [Posterior.of_samples(samples, size).together(first, first + window) for samples in chains]
+    )
+    return float(chances.std(0, ddof=1).mean() / np.sqrt(len(chains)))

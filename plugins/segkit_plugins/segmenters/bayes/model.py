@@ -15,7 +15,8 @@ from segkit_plugins.inference.word_scores import log_rising
 from segkit_plugins.segmenters.bayes.boundary_moves import Counts, Tables
 from segkit_plugins.segmenters.bayes.token_sweep import Indexes
 
-_WORDS_PER_SEGMENT = 1400
+# Even a short meeting has several topics, and a chain drops one more easily than it finds one.
+_WORDS_PER_SEGMENT, _SEVERAL, _FEWEST_WORDS = 1400, 8, 300
 
 
 @attrs.frozen(eq=False)
@@ -95,9 +96,9 @@ class Model:
     def random_boundaries(self, rng: np.random.Generator) -> Ints:
         """A start for a chain: at random, but of a usual number and within every limit."""
         document, size = self.document, len(self.document)
-        count = self.options.topics or int(
-            np.clip(document.size.words // _WORDS_PER_SEGMENT, 1, size)
-        )
+        words = document.size.words
+        usual = max(1, words // _WORDS_PER_SEGMENT, min(_SEVERAL, words // _FEWEST_WORDS))
+        count = self.options.topics or min(usual, size)
         boundaries = np.sort(rng.choice(size - 1, count - 1, replace=False)) + 1
         if self.log_weight(boundaries, np.zeros((size + 1, 1), np.int32)) > -np.inf:
             return boundaries

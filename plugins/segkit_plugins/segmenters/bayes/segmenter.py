@@ -16,7 +16,8 @@ from segkit_plugins.inference.evidence import Evidence
 from segkit_plugins.inference.posterior import Posterior
 from segkit_plugins.segmenters.bayes.boundary_moves import Counts
 from segkit_plugins.segmenters.bayes.model import Model
-from segkit_plugins.segmenters.bayes.run import Run, Schedule, sample
+from segkit_plugins.segmenters.bayes.run import Run, sample
+from segkit_plugins.segmenters.bayes.schedule import Schedule
 
 Move = Literal["flip", "shift", "relocate"]
 
@@ -40,19 +41,21 @@ class Bayes(segkit.Segmenter):
     latent_topics: int = segkit.parameter(
         10, "T: the topics that segments mix.", least=1, below=1000
     )
-    alpha: float = segkit.parameter(0.3, "The Dirichlet's weight on each latent topic.", least=1e-6)
-    beta: float = segkit.parameter(0.3, "The Dirichlet's weight on each word type.", least=1e-6)
+    alpha: float = segkit.parameter(2.0, "The Dirichlet's weight on each latent topic.", least=1e-6)
+    beta: float | None = segkit.parameter(
+        None, "Its weight on each word type; by default 0.03 to 0.3, by length.", least=1e-6
+    )
     vocabulary: Literal["all", "content", "none"] = segkit.parameter(
         "content", "Every word, content words' stems, or none: features alone."
     )
     directed: bool = segkit.parameter(True, "Hold each feature's classes to its direction.")
     pooled: bool = segkit.parameter(False, "Sample all meetings of a call as one sequence.")
-    chains: int = segkit.parameter(8, "Independent chains.", least=1)
-    sweeps: int = segkit.parameter(400, "Sweeps in each chain.", least=1)
+    chains: int = segkit.parameter(32, "Independent chains.", least=1)
+    sweeps: int = segkit.parameter(200, "Sweeps in each chain.", least=1)
     burn_in: float = segkit.parameter(
         0.3, "The share of sweeps before samples are kept.", least=0, below=1
     )
-    samples: int = segkit.parameter(50, "The most samples kept from each chain.", least=1)
+    samples: int = segkit.parameter(20, "The most samples kept from each chain.", least=1)
     refresh: int = segkit.parameter(
         10, "Sweeps between draws of the features' parameters.", least=1
     )
@@ -72,6 +75,8 @@ class Bayes(segkit.Segmenter):
     def __attrs_post_init__(self) -> None:
         if self.smoothing and self.decode != "cut":
             raise ValueError("smoothing needs decode=cut")
+        if not self.moves:
+            raise ValueError("moves needs at least one move")
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
         run = self.sample(document, options)
@@ -94,12 +99,16 @@ class Bayes(segkit.Segmenter):
         evidence = Evidence.of(options.features, document)
         if not self.directed:
             evidence = [attrs.evolve(item, sign=0) for item in evidence]
-        return Model.of(
-            document, options, terms, evidence, self.latent_topics, self.alpha, self.beta
-        )
+        # One value for all lengths finds no topics in a short meeting, or too many in a long one.
+        beta = self.beta or float(np.clip(document.size.words / 60_000, 0.03, 0.3))
+        return Model.of(document, options, terms, evidence, self.latent_topics, self.alpha, beta)
 
     def schedule(self, options: segkit.Options) -> Schedule:
         """The run that the parameters describe."""
+        if not options.topics and "flip" not in self.moves:
+            raise segkit.OptionError(
+                "only the move flip changes the number of topics; add it to moves, or give --topics"
+            )
         moves = ["relocate" if move == "flip" and options.topics else move for move in self.moves]
         return Schedule(
             self.chains, self.threads, self.sweeps, self.burn_in, self.samples, self.refresh, moves
@@ -142,6 +151,14 @@ class PooledRun(segkit.Segmenter):
         self._starts = dict(zip(documents, np.cumsum([0, *sizes[:-1]]).tolist(), strict=True))
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
+        samples, running = self.within(document)
+        # The priors spoke of the whole pool, and have done their work.
+        return self.bayes.decoded(
+            self.run, samples, running, document, attrs.evolve(options, priors=())
+        )
+
+    def within(self, document: segkit.Document) -> tuple[list[Ints], Counts]:
+        """The run's samples and running topic counts, on one pooled document or several joined."""
         pooled = np.concatenate(
             [self._starts[part] + np.arange(len(part)) for part in document.parts]
         )
@@ -150,7 +167,4 @@ class PooledRun(segkit.Segmenter):
         samples = [np.sort(found[found > 0]) for found in (local[s] for s in self.run.samples)]
         counts = np.diff(self.run.running, axis=0)[pooled]
         running = np.pad(np.cumsum(counts, axis=0, dtype=np.int32), ((1, 0), (0, 0)))
-        # The priors spoke of the whole pool, and have done their work.
-        return self.bayes.decoded(
-            self.run, samples, running, document, attrs.evolve(options, priors=())
-        )
+        return samples, running

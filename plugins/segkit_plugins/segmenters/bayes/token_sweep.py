@@ -13,7 +13,7 @@ from segkit_plugins.inference.compiled import kernel
 
 Indexes = NDArray[np.uint32]
 
-_HEADROOM = 1.03
+_HEADROOM = 1.01
 _STEP, _MIX_1, _MIX_2 = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB))
 _27, _30, _31, _32, _LOW = map(np.uint64, (27, 30, 31, 32, 2**32 - 1))
 
@@ -47,7 +47,7 @@ def sweep_tokens(
         word_mass: W times beta.
         seed: Starts a SplitMix64 stream.
     """
-    topics = np.uint64(len(lanes))
+    topics, half = np.uint64(len(lanes)), len(lanes) // 2
     in_segment, in_all, bound = work[0], work[1], work[2]
     for t in range(len(lanes)):
         in_all[t] = running[-1, t] + word_mass
@@ -63,21 +63,30 @@ def sweep_tokens(
             word_topic[row + old] -= 1.0
             in_segment[old] -= 1.0
             in_all[old] -= 1.0
-            if in_segment[old] > bound[old] * in_all[old]:
+            # Taking a token out raises the factor only if the factor is above 1.
+            if alpha > word_mass and in_segment[old] > bound[old] * in_all[old]:
                 bound[old] = _HEADROOM * in_segment[old] / in_all[old]
             while True:
                 seed += _STEP
                 bits = (seed ^ (seed >> _30)) * _MIX_1
                 bits = (bits ^ (bits >> _27)) * _MIX_2
                 bits ^= bits >> _31
-                total = 0.0
-                for t in range(len(lanes)):
-                    total += word_topic[row + np.uint64(t)] * bound[t]
-                target = total * (np.int64(bits >> _32) * 2.0**-32)
-                new, below = np.uint64(0), 0.0
-                for t in range(len(lanes) - 1):
-                    below += word_topic[row + np.uint64(t)] * bound[t]
-                    new += np.uint64(below <= target)
+                # Summing from both ends halves the wait. Unlike 0.0, -0.0 need not be added.
+                low = high = -0.0
+                for t in range(half):
+                    low += word_topic[row + np.uint64(t)] * bound[t]
+                for t in range(len(lanes) - 1, half - 1, -1):
+                    high += word_topic[row + np.uint64(t)] * bound[t]
+                share = np.int64(bits >> _32) * 2.0**-32
+                below, above = (low + high) * share, (low + high) * (1.0 - share)
+                low = high = -0.0
+                new = np.uint64(0)
+                for t in range(half):
+                    low += word_topic[row + np.uint64(t)] * bound[t]
+                    new += np.uint64(low <= below)
+                for t in range(len(lanes) - 1, half, -1):
+                    high += word_topic[row + np.uint64(t)] * bound[t]
+                    new += np.uint64(high >= above)
                 ceiling = bound[new] * in_all[new]
                 if np.int64(bits & _LOW) * 2.0**-32 * ceiling < in_segment[new]:
                     break
@@ -87,7 +96,8 @@ def sweep_tokens(
             in_segment[new] += 1.0
             in_all[new] += 1.0
             if in_segment[new] > bound[new] * in_all[new]:
-                bound[new] = _HEADROOM * in_segment[new] / in_all[new]
+                # A topic that grew may grow again: leave room for one more token.
+                bound[new] = _HEADROOM * (in_segment[new] + 1.0) / in_all[new]
         start = end
 
 
