@@ -2,7 +2,10 @@
 
 import os
 import secrets
-from collections.abc import Iterable
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from segkit.errors import OptionError
@@ -14,33 +17,71 @@ def encoded(content: str | bytes) -> bytes:
 
 
 def check_target(path: Path, *, force: bool, inputs: Iterable[str | os.PathLike[str]] = ()) -> None:
-    """Refuse to replace an input, a folder or, without `force`, any file."""
-    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on an overlong name)
-        return
-    if any(os.path.exists(name) and path.samefile(name) for name in inputs):  # noqa: PTH110
-        raise OptionError(f"{path}: is an input, and is never overwritten")
-    if path.is_dir():
-        raise OptionError(f"{path}: is a folder")
-    if path.is_file() and not force:
+    """Refuse to replace an input, a folder or, without `force`, any file.
+
+    Every file in an input folder is an input, and so is one redirected to standard input, `-`.
+    """
+    with _explaining(path):
+        found = _status(path)
+        if found is None or _is_stream(found):
+            return
+        if stat.S_ISDIR(found.st_mode):
+            raise OptionError(f"{path}: is a folder")
+        folders = [folder.stat() for folder in path.resolve().parents]
+    for name in inputs:
+        with suppress(OSError):
+            source = os.fstat(0) if name == "-" else Path(name).stat()
+            if os.path.samestat(source, found):
+                raise OptionError(f"{path}: is an input, and is never overwritten")
+            if any(os.path.samestat(source, folder) for folder in folders):
+                raise OptionError(
+                    f"{path}: is an input, as part of {name}, and is never overwritten"
+                )
+    if not force:
         raise OptionError(f"{path}: already exists; replace it with --force")
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """Write all of `content` or nothing. A replaced file keeps its permissions."""
-    try:
-        if path.exists() and not path.is_file():
+    """Write all of `content` or nothing. A replaced file keeps its permissions, a link its aim."""
+    with _explaining(path):
+        found = _status(path)
+        if found is not None and not stat.S_ISREG(found.st_mode):
             path.write_bytes(encoded(content))  # A device or a pipe must not be replaced.
             return
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial = target.with_name(f".segkit-{secrets.token_hex(8)}.partial")
+        draft = target.with_name(f".segkit-{secrets.token_hex(8)}.partial")
+        # The draft of a private file is private from its first moment.
+        mode = 0o666 if found is None else found.st_mode & 0o777
         try:
-            with partial.open("xb") as stream:
-                if target.exists():
-                    partial.chmod(target.stat().st_mode)
+            with open(draft, "xb", opener=partial(os.open, mode=mode)) as stream:
                 stream.write(encoded(content))
-            partial.replace(target)
+                stream.flush()
+                if found is not None:
+                    # Else a power cut could leave neither the old content nor the new.
+                    os.fsync(stream.fileno())
+                    draft.chmod(mode)
+            draft.replace(target)
         finally:
-            partial.unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)
+
+
+def _status(path: Path) -> os.stat_result | None:
+    """What a write to `path` would reach, if anything."""
+    with suppress(FileNotFoundError):
+        return path.stat()
+    with suppress(FileNotFoundError):
+        return path.resolve().stat()  # missing/../file names a file too.
+    return None
+
+
+def _is_stream(status: os.stat_result) -> bool:
+    return stat.S_ISCHR(status.st_mode) or stat.S_ISFIFO(status.st_mode)
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise OptionError(f"{path}: cannot be written: {error.strerror}") from None
