@@ -8,10 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from segkit.interfaces import Writer
 from segkit.segmentation import Segment, Segmentation
+from segkit.specs import build
 from segkit.transcript import Transcript, Utterance, speakers_of
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from segkit.arrays import Floats
     from segkit.document import Document
 
@@ -96,3 +100,16 @@ class Result:
     def details(self) -> Mapping[str, Any]:
         """Plain data that the segmenter adds, such as diagnostics."""
         return self.segmentation.details
+
+    def plot(self, **parameters: Any) -> Figure:
+        """The timeline as a matplotlib figure. Needs the `plot` extra.
+
+        Args:
+            **parameters: Those of the writer `png`, such as `reference` and `width`.
+        """
+        writer: Any = build(Writer, {"name": "png", **parameters})
+        figure: Figure = writer.figure(self)
+        return figure
+
+    def _repr_html_(self) -> str:
+        return str(build(Writer, "notebook").write(self))

@@ -1,0 +1,67 @@
+"""Markdown: contents, then the transcript under headings."""
+
+import re
+import unicodedata
+from collections import Counter
+
+import attrs
+
+import segkit
+from segkit_plugins.writers.outline import (
+    length_of,
+    numbered,
+    one_line,
+    paragraphs,
+    summary,
+    title_of,
+)
+
+# CommonMark's inline syntax, and the tables, maths, emoji and bare links of its dialects.
+_INLINE = re.compile(r"[\\`*_\[\]<>&|~#${}^]|:(?=//|[a-z_+]+:)|(?<=[wW]{3})\.|=(?==)")
+_BEFORE_BLOCK_MARK = re.compile(r"^(?:(?=[-+=:])|\d+(?=[.)](?: |$)))")
+
+
+def escaped(text: str) -> str:
+    """One line of Markdown that shows as this text."""
+    return _BEFORE_BLOCK_MARK.sub(r"\g<0>\\", _INLINE.sub(r"\\\g<0>", one_line(text)))
+
+
+@attrs.frozen
+class Markdown(segkit.Writer):
+    """A linked list of contents, then each topic's speech under its heading."""
+
+    suffix = ".md"
+
+    transcript: bool = segkit.parameter(True, "Follow the contents with the transcript.")
+
+    def write(self, result: segkit.Result) -> str:
+        contents, body = [], []
+        anchors = Counter([_anchor(one_line(result.transcript.id))])
+        for number, topic in numbered(result.segments):
+            depth = number.count(".")
+            label, title = number if depth else f"{number}.", title_of(number, topic)
+            entry = escaped(f"{label} {title}")
+            if self.transcript:
+                anchor = _anchor(f"{label} {title}")
+                entry = f"[{entry}](#{anchor}{f'-{anchors[anchor]}' if anchors[anchor] else ''})"
+                anchors[anchor] += 1
+                body.append(f"{'#' * (depth + 2)} {label} {escaped(title)}")
+                body += [] if topic.subsegments else _speech(topic)
+            place = length_of(result, topic) if topic.start is None else segkit.clock(topic.start)
+            contents.append(f"{'  ' * depth}- {entry} ({place})")
+        top = [f"# {escaped(result.transcript.id)}", ", ".join(summary(result)), "## Contents"]
+        return "\n\n".join([*top, "\n".join(contents), *body]) + "\n"
+
+
+def _speech(topic: segkit.Topic) -> list[str]:
+    blocks = (
+        [p.time and f"[{p.time}]", p.speaker and f"**{escaped(p.speaker)}:**", escaped(p.text)]
+        for p in paragraphs(topic)
+    )
+    return [" ".join(filter(None, parts)) for parts in blocks if any(parts)]
+
+
+def _anchor(heading: str) -> str:
+    """The id that GitHub, and the editors that follow it, give a heading."""
+    kept = (c for c in heading.lower() if c in " -_" or unicodedata.category(c)[0] in "LMN")
+    return "".join(kept).replace(" ", "-")

@@ -1,0 +1,78 @@
+"""CSV that a spreadsheet can open safely."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+import attrs
+
+import segkit
+from segkit_plugins.writers.outline import numbered, one_line
+
+Row = dict[str, str | float | None]
+
+# Where the list separator is a semicolon, a spreadsheet starts a cell after each one.
+_BEFORE_FORMULA = re.compile('(?:^|(?<=;))(?="*[-+=@－＋＝＠])')
+
+
+@attrs.frozen
+class Csv(segkit.Writer):
+    """A header and a row for each topic, or each utterance. No cell is a formula."""
+
+    suffix = ".csv"
+
+    rows: Literal["topics", "utterances"] = segkit.parameter("topics", "What a row stands for.")
+
+    def write(self, result: segkit.Result) -> str:
+        stream = io.StringIO()
+        writer = csv.writer(stream)
+        for place, row in enumerate((_topics if self.rows == "topics" else _utterances)(result)):
+            if place == 0:
+                writer.writerow(row)
+            writer.writerow(map(_cell, row.values()))
+        text = stream.getvalue()
+        # Without the mark, Excel reads UTF-8 in the system's code page.
+        return text if text.isascii() else "\ufeff" + text
+
+
+def _cell(value: str | float | None) -> str | float | None:
+    if isinstance(value, str):
+        return _BEFORE_FORMULA.sub("'", one_line(value))
+    return None if value is None else round(value, 3)
+
+
+def _numbers(number: str) -> Row:
+    # Two columns, since a spreadsheet reads 1.10 as 1.1.
+    topic, _, subtopic = number.partition(".")
+    return {"topic": topic, "subtopic": subtopic}
+
+
+def _topics(result: segkit.Result) -> Iterator[Row]:
+    for number, topic in numbered(result.segments):
+        yield _numbers(number) | {
+            "start": topic.start,
+            "end": topic.end,
+            "start_index": topic.start_index,
+            "end_index": topic.end_index,
+            "title": topic.title,
+            "keywords": ", ".join(topic.keywords),
+            "confidence": topic.confidence,
+            "speakers": ", ".join(topic.speakers),
+        }
+
+
+def _utterances(result: segkit.Result) -> Iterator[Row]:
+    for number, topic in numbered(result.segments):
+        if topic.subsegments:
+            continue
+        for index, utterance in enumerate(topic.utterances, topic.start_index):
+            yield _numbers(number) | {
+                "title": topic.title,
+                "index": index,
+                "start": utterance.start,
+                "end": utterance.end,
+                "speaker": utterance.speaker,
+                "text": utterance.text,
+            }
