@@ -139,19 +139,27 @@ def _read(
 
 def _recognised(source: Source) -> CorpusReader | None:
     best, surest = [], 0.0
-    for entry in registry().entries("reader"):
+    # The built-in reader that the suffix names goes first. No two built-ins are certain of one
+    # file, so if that one is, the rest need not even be imported.
+    entries = sorted(registry().entries("reader"), key=lambda e: e.name != source.suffix[1:])
+    settled = False
+    for entry in entries:
+        is_built_in = str(entry.target).startswith("segkit_plugins.")
+        if settled and is_built_in:
+            continue
         try:
             reader = build(CorpusReader, entry.name)
             with blame(reader):
                 sureness = float(reader.recognises(source))
         except (PluginError, OptionError):
             continue  # A broken reader must not stop the others; choosing it shows its error.
+        settled |= is_built_in and sureness == 1 and entry.name == source.suffix[1:]
         if sureness > surest:
             best, surest = [reader], sureness
         elif sureness == surest > 0:
             best.append(reader)
     if len(best) > 1:
-        names = " or ".join(map(name_of, best))
+        names = " or ".join(sorted(map(name_of, best)))
         raise source.error(f"fits several formats; choose {names} with --reader")
     return best[0] if best else None
 

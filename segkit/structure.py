@@ -15,20 +15,31 @@ _OPENINGS = (
     ("subtitles", r"WEBVTT|\[Script Info\]"),
     ("RTF", r"\{\\rtf"),
     ("JSON", r"""\{\s*+(?:["'}]|\w+\s*:|\Z)|\[\s*+(?:[{"]|\[\s*+[\d"{\[]|\]?\s*\Z|-?[\d.]+,\s)"""),
-    ("HTML", r"(?i)<(?:!doctype html|html|head|body)\b"),
+    ("HTML", r"(?i)<(?:!doctype html|html|head|body)\b|\{%"),
     ("an ELAN file", r"(?:<\?xml[^>]*>\s*)?<ANNOTATION_DOCUMENT"),
     ("XML", r"<\?xml|<!DOCTYPE"),
     ("a Praat TextGrid", r"File type = \"ooTextFile"),
     ("a CHAT file", r"@(?:UTF8|Begin)\n"),
-    ("YAML", r"%YAML"),
-    ("source code", r"#!/|<\?php|\\documentclass|\"\"\"|/\*|diff --git |;FFMETADATA"),
+    ("YAML", r"%YAML|(?:#.*\n+|---\n)*+(?:- )?[a-z_-]+:.*\n+ +(?:- )?[a-z_-]+:"),
+    ("YAML", r"(?:#.*\n+|---\n)*+- [a-z]+_[a-z_]+:(?:\n| \[)"),
+    ("settings", r"(?:[#;].*\n+)*+\[[\w .:-]+\]\n+[\w.-]+ ?="),
+    (
+        "source code",
+        r"#!/|<\?php|\\documentclass|\"\"\"|/\*|diff --git |;FFMETADATA|package [\w:.]+;",
+    ),
 )
 _CODE = (
     r"(?:import [\w.]+(?:$|;| as |, [\w.]+$)|import [{\"'(*]|from [\w.]+ import |#include\b"
     r"|(?:async )?(?:def|function|func|fn) \w+ ?\(|class \w+[(:]|(?:const|let|var) \w+ ?[=:]"
     r"|(?:SELECT|INSERT INTO|CREATE TABLE) |//|@\w+[(.{]|\\\w+[{\[]|\"[^\"]+\": ?[\"\d\[{tfn]"
     r"|(?:export )?[\w.\[\]\"'-]+ ?(?:[-+:=]?=|<-) ?\S|[\w.]+\(.*\)[;,]?$|[\])}]+[;,]?$"
-    r"|(?:if|elif|for|while|with) .*[=(\[_.].*:$|(?:else|try):$|.*(?:[{(\[]|\);|\w;|=>)$)"
+    r"|(?:if|elif|for|while|with) .*[=(\[_.].*:$|(?:else|try):$|.*(?:[{(\[]|\);|=>)$"
+    r"|(?:return\b.*|\S+(?: \S+)?(?<![a-z]{2})|[a-z-]+: ?\S+);$)"
+)
+# Three lines like these settle it, however many comments lie between them.
+_DECLARATION = (
+    r"(?m)^(?:# ?(?:include [<\"]|(?:define|ifdef|ifndef) \w*[A-Z_]{2}|endif)|from [\w.]+ import "
+    r"|import [\w.]+;?$|(?:use|my|our) [\w$@%].*;$|sub \w+ \{| *def \w+\()"
 )
 # What a file is, if that share of its lines match.
 _ROWS = (
@@ -37,7 +48,8 @@ _ROWS = (
     (
         "a log",
         0.5,
-        r"\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d |\[ *\d+\.\d{6}\]"
+        r"(?:[\w-]+ )?\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:"
+        r"|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d |\[ *\d+\.\d{6}\]"
         r"|\S+ \S+ \S+ \[\d\d/\w+/\d{4}:|.{0,50}\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b"
         r"|.{0,50}(?:\[(?:debug|info|warn|error)\]|level=\w)|Traceback \(|File \".*\", line \d",
     ),
@@ -67,15 +79,17 @@ def binary_structure(head: bytes, media_type: str, name: str) -> str:
 def text_structure(text: str) -> str | None:
     """What a text is, judged by its opening, if it is not running text or Markdown."""
     head = text[:_CHARACTERS].lstrip()
-    for name, pattern in _OPENINGS:
-        if re.match(pattern, head):
-            return name
     # Markdown may hold front matter and fenced code.
-    body = re.sub(r"(?s)\A---\n.*?\n---\n(?=\s*\S)", "", head)
+    body = re.sub(r"(?s)\A---\n.*?\n---\n\s*+(?=\S)", "", head)
+    for name, pattern in _OPENINGS:
+        if re.match(pattern, body):
+            return name
     body = "".join(re.split(r"(?m)^```.*", body)[::2])
     indented = [line.rstrip() for line in body.split("\n") if line.strip()]
     indented = [line for line in indented if not re.match(r"\s*(?:#+ |#$|\||;;)", line)][:_LINES]
     lines = [line.lstrip() for line in indented]
+    if len(re.findall(_DECLARATION, body)) > 2:
+        return "source code"
     if not lines:
         return None
     tagged = sum(line[0] == "<" and not line.startswith("<br") for line in lines)
@@ -110,7 +124,8 @@ def _is_yaml(lines: Sequence[str]) -> bool:
     # Speakers come back and say sentences; settings do neither.
     spoken = sum(value.endswith(_SENTENCE_END) or value.count(" ") > 3 for value in values)
     literal = any(re.fullmatch(r"\S*[\d/_]\S*|true|false|null|\[.*\]", value) for value in values)
-    return (nested or len(keys) == len(keyed)) and 3 * spoken <= len(values) and literal
+    terse = lower and len(keys) > 2 and not any(" " in value for value in values)
+    return (nested or len(keys) == len(keyed)) and 3 * spoken <= len(values) and (literal or terse)
 
 
 def _is_table(lines: Sequence[str], separator: str) -> bool:
@@ -131,10 +146,17 @@ def _is_table(lines: Sequence[str], separator: str) -> bool:
     return min(tight, latin) > 0.8 * count or numbered >= max(2, count - 1)
 
 
+def _has_sentences(lines: Sequence[str]) -> bool:
+    return 3 * sum(line.endswith(_SENTENCE_END) for line in lines) > len(lines)
+
+
 def _is_data(lines: Sequence[str]) -> bool:
     text = re.sub(r"\d+:\d\d[\d:.,]*|\]\([^()\s]*\)|[-=_*]{3,}|[\[\]*]", " ", " ".join(lines))
     tokens = text.split()
     size = sum(map(len, tokens))
     unbroken = sum(len(token) for token in tokens if len(token) > 30 and token.isascii())
     symbols = len(re.findall(r"[!-@\[-`{-~]", text))
+    coded = sum(1 for token in tokens if re.search(r"[={}$]|\w[_(]\w|::|->", token[:80]))
+    if len(tokens) > 20 and 4 * coded > len(tokens) and not _has_sentences(lines):
+        return True
     return 2 * unbroken > size or (size > 40 and symbols > 0.6 * size)

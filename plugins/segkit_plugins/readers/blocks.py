@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import ClassVar
 
 import attrs
@@ -20,7 +20,7 @@ OVERLAP = 60.0
 
 _SIGNATURES = (
     r"(?i)transcribed by (?:https?://)?otter\.ai/?$"
-    r"|[^.?!:]{1,80} (?:started|stopped) transcription$"
+    r"|[^?!:]{1,80} (?:started|stopped) transcription$"
     r"|(?:transcription|meeting) ended after \d+:\d\d:\d\d\W*$"
     r"|this editable transcript was computer generated"
 )
@@ -64,7 +64,7 @@ class BlockReader(segkit.CorpusReader):
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
         lines = read_lines(source)
         headers = self.headers(lines)
-        if not headers:
+        if not self._are_its_own(headers.values(), lines):
             raise source.error(f"holds no line like {self.example!r}")
         first = min(headers)
         script = Script(source, left_out("above the first turn", lines[:first]))
@@ -79,11 +79,11 @@ class BlockReader(segkit.CorpusReader):
                 script.heading(line.level, line.text)
             elif index - 1 in headers and "text" not in headers[index - 1].groupdict():
                 script.say(line.text)
-            elif line.opens and self.is_remark(line):
-                remarks.append(line)
             elif line.opens and _is_broken(line.text, stems, index == len(lines) - 1):
                 cause = f"broken or truncated line {line.text[:60]!r}"
                 raise source.error(f"{cause}; expected one like {self.example!r}", line.number)
+            elif line.opens and _is_remark(line):
+                remarks.append(line)
             else:
                 script.say(line.text)
         last = headers.get(len(lines) - 1)
@@ -92,9 +92,11 @@ class BlockReader(segkit.CorpusReader):
         script.notes += left_out("that nobody said", remarks)
         return [script.transcript(overlap=OVERLAP)]
 
-    def is_remark(self, line: Line) -> bool:
-        """Whether a paragraph without a header is the product's own."""
-        return is_signature(line)
+    def _are_its_own(self, headers: Collection[re.Match[str]], lines: Sequence[Line]) -> bool:
+        if headers and "(?P<text>" in self.header:
+            return any(match["text"] for match in headers)
+        # Lone times between `Name: text` lines are another format.
+        return any(m["name"] for m in headers) or len(headers) > sum(map(_is_labelled, lines))
 
     def headers(self, lines: Sequence[Line]) -> dict[int, re.Match[str]]:
         """The header lines by index. Speech that ends in a time is none."""
@@ -111,6 +113,20 @@ class BlockReader(segkit.CorpusReader):
         return headers
 
 
+def _open_most_turns(headers: Sequence[int], lines: Sequence[Line]) -> bool:
+    """Whether the headers are the file's way to open a turn, and not a quotation in it."""
+    if not headers or (len(headers) == 1 and headers[0] > 2):
+        return False
+    body = lines[headers[0] :]
+    others = max(sum(line.opens for line in body), sum(map(_is_labelled, body)))
+    return 3 * len(headers) >= others
+
+
+def _is_remark(line: Line) -> bool:
+    # Teams' rows that start and stop transcription open with a bold name in every language.
+    return (line.bold and ": " not in line.text and len(line.text) < 200) or is_signature(line)
+
+
 def _is_labelled(line: Line) -> bool:
     name = names.prefix_of(line.text).speaker
     return bool(name and names.looks_like_name(name))
@@ -119,8 +135,8 @@ def _is_labelled(line: Line) -> bool:
 def _is_broken(text: str, stems: set[str], is_last: bool) -> bool:
     """Whether a line begins as a known header does, but has no whole time."""
     stem, _, time = text.rpartition(" ")
-    if stem and stem.rstrip() in stems and len(time) < 12 and (":" in time[:-1] or is_last):
-        return any(map(str.isdigit, time)) or not any(map(str.isalpha, time))
+    if stem and stem.rstrip() in stems and len(time) < 12 and (":" in time or is_last):
+        return time[0].isdigit()
     return is_last and any(stem.startswith(text) for stem in stems)
 
 
@@ -135,7 +151,7 @@ class ZoomCaptions(BlockReader):
     def recognises(self, source: segkit.Source) -> float:
         lines = opening(source)
         headers = self.headers(lines)
-        return 0.9 if headers and 4 * len(headers) >= len(lines) - min(headers) else 0.0
+        return 0.9 if _open_most_turns(list(headers), lines) else 0.0
 
 
 @attrs.frozen
@@ -155,5 +171,5 @@ class RevText(BlockReader):
 
     def recognises(self, source: segkit.Source) -> float:
         lines = opening(source)
-        turns = sum(bool(match["text"]) for match in self.headers(lines).values())
-        return 0.85 if 2 * turns >= len(lines) > 0 else 0.0
+        turns = [index for index, match in self.headers(lines).items() if match["text"]]
+        return 0.85 if _open_most_turns(turns, lines) else 0.0

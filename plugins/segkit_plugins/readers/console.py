@@ -19,7 +19,7 @@ _TIME = rf"{CLOCK}|\d{{1,6}}(?:\.\d+)?s"
 _CAPTION = rf"\[\s*({_TIME})\s*--?>\s*({_TIME})\s*\]\s*(.*)"
 _BROKEN = r"\[\d[\d:.,]*+(?:$|s? ?-)|\[[^\]]{0,30}-->"
 _LOG = r"(?:[a-z]+_\w+|main|real|user|sys)(?::|\t)|\s*\d+%\|"
-_NOT_SPEECH = r"\x1b\[[\d;]*m|\[SPEAKER_TURN\]|\[BLANK_AUDIO\]"
+_NOT_SPEECH = r"\[SPEAKER_TURN\]|\[BLANK_AUDIO\]"
 
 
 @attrs.frozen

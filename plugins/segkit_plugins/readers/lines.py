@@ -9,6 +9,7 @@ import segkit
 
 _OPENING_CHARACTERS = 20_000
 _OPENING_LINES = 100
+_INVISIBLE = r"[\0\u200b\ufeff]|\x1b\[[\d;]*+m"  # The last are a terminal's colours.
 _SENTENCE_END = tuple(".?!…。？！؟।۔")
 
 # Every reader asks for a document's opening, so it is unpacked once.
@@ -83,9 +84,9 @@ def numbered(texts: Iterable[str]) -> Iterator[Line]:
 
 
 def tidy(text: str) -> str:
-    """A line without outer or invisible spaces, and with no-break spaces as ordinary ones."""
-    if not text.isascii():
-        text = re.sub("[\u200b\ufeff]", "", re.sub("[\xa0\u202f]", " ", text))
+    """A line without outer spaces or invisible codes, and with no-break spaces as plain ones."""
+    if not text.isprintable():
+        text = re.sub("[\xa0\u202f]", " ", re.sub(_INVISIBLE, "", text))
     return text.strip()
 
 

@@ -16,9 +16,9 @@ from segkit_plugins.readers.lines import (
 )
 
 _SIGNS = re.compile(
-    r"(?m)^[ >*-]{0,4}(?:#{1,6} |\*\*\w|__\w|```|<br|<b>|<strong>)|\]\(|\w:?\*\*:? "
+    r"(?m)^[ >*-]{0,4}(?:#{1,6} |\*\*\w|__\w|```|<br|<b>|<strong>)|\]\(|\w:?\*\*?:? "
 )
-_HEADING = re.compile(r"(#{1,6})(?:\s+|$|(?<=##)(?=[^#])|(?=[A-Z][a-z]+ ))")
+_HEADING = re.compile(r"(#{1,6})(?:\s++(?!of )|$|(?<=##)(?=[^#])|(?=[A-Z][a-z]+ ))")
 _RULE = re.compile(r"([-=*_~])(?: ?\1){2,}")
 _TABLE_RULE = re.compile(r"[-:| ]*+")
 _LEAD = re.compile(r"(?:>(?!>) ?)*+\s*+((?:(?:[-*+•]|--)\s++)*+)(?:\[[ x]\] )?")

@@ -12,7 +12,7 @@ _MACHINE = re.compile(
     r"\s*(?:\[(speaker[ _]?\d+)\]:?|\(speaker (\d+|\?)\)|(speaker[ _]?\d+):)\s*", re.IGNORECASE
 )
 _PREFIX = re.compile(r"(?:>> ?|- ?)?(\S.{0,99}?) ?(?::(?:\s|$)|：)", re.DOTALL)
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]| [|/@–—-] .*")
+_ASIDE = re.compile(r"\(.*\)|\[[^\[\]]*\]| [|/@–—-] .*")
 _SOUND = re.compile(r"[\[(♪].*[\])♪]")
 _SENTENCE_MARK = re.compile(r"[!?;:\"“”…，。！？、]|[说說是]$")
 _PARTICLES = frozenset(

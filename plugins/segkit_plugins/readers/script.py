@@ -103,7 +103,7 @@ class Script:
         starts = {i: piece.start for i, piece in enumerate(pieces) if piece.start is not None}
         times = list(starts.values())
         if any(last - time > overlap for last, time in pairwise(times)):
-            kept = _longest_rise(starts)
+            kept = longest_rise(starts)
             strays = [index for index in starts if index not in kept]
             self.notes.append(
                 f"ignored {len(strays)} time(s) out of order, the first at "
@@ -128,7 +128,7 @@ def _seconds(time: str) -> float:
     return since_twelve + _HALF_DAY * (time[-2] in "pP")
 
 
-def _longest_rise(values: dict[int, float]) -> set[int]:
+def longest_rise(values: dict[int, float]) -> set[int]:
     """The keys of a longest subsequence that never falls; of two, the one that opens earlier."""
     heads: list[float] = []
     keys: list[int] = []

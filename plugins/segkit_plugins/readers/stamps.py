@@ -1,8 +1,8 @@
 """Finds the times that people type into a transcript, and tells them from times that are said."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import attrs
@@ -10,23 +10,28 @@ import attrs
 from segkit_plugins.readers import names
 from segkit_plugins.readers.clock import seconds
 from segkit_plugins.readers.lines import Line, ends_sentence
+from segkit_plugins.readers.script import longest_rise
 
 _TIME = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3}(?![\d:]))?(?: ?[AaPp][Mm]\b)?"
 _SPAN = rf"(?P<start>{_TIME})(?: ?(?:[-–—,]|--?>) ?(?P<end>{_TIME}))?"
 _NAME = r"(?P<name>[^\s\d\[(][^:：\[]{0,79}?)"
 _GAP = r"\s*+(?:[-–—|:]\s++|[:：]$|：)?"
-# In the order that they are tried. The first three cannot be speech.
+# In the order that they are tried.
 _FORMS = {
     "before": rf"[\[(（【#]{_SPAN}[\])）】#]{_GAP}",
     "within": rf"\[{_NAME} {_SPAN}\]{_GAP}",
     "after": rf"{_NAME}[:：]? *+[\[(（]{_SPAN}[\])）]{_GAP}",
     "bare": rf"{_SPAN}(?!\S*\w){_GAP}",
-    "header": rf"{_NAME}(?: [-–—|•@]|,)?\s++{_SPAN}(?:[:：](?:\s++|$)|$|\s\s++)",
+    "header": rf"\[?{_NAME}(?: [-–—|•@]|[,:\]])?\s++{_SPAN}(?:[:：](?:\s++|$)|$|\s\s++)",
 }
 _PATTERNS = {form: re.compile(pattern) for form, pattern in _FORMS.items()}
 _CLOCK_LIKE = re.compile(r"\d:\d\d")
 _TITLE_TIME = re.compile(rf"^[\[(]{_SPAN}[\])] ?")
 _TITLE_END_TIME = re.compile(rf" ?[\[(]{_SPAN}[\])]$")
+_NOISE = re.compile(r"(?i)inaudible|unintelligible|cross ?talk")
+
+# The form and the match of each line that may hold a stamp, by index.
+_Found = dict[int, tuple[str, re.Match[str]]]
 
 INLINE = re.compile(r"\[(\d{1,2}:\d\d(?::\d\d)?(?:\.\d{1,3})?)\]")
 
@@ -59,10 +64,12 @@ def take_stamps(lines: Sequence[Line]) -> list[Entry]:
     """Each line without its time, nor a name that stands before the time."""
     entries = [Entry(line, line.text) for line in lines]
     found = {i: stamp for i, line in enumerate(lines) if (stamp := _stamp(line))}
-    # Headings that are only times, as in Meet, part no topics; a few among others do.
+    # Headings that are mostly times, alone or after recurring names, open turns and not topics.
     headings = [index for index, line in enumerate(lines) if line.level]
     timed = [i for i in headings if i in found and found[i][1].end() == len(lines[i].text)]
-    timed = [index for index in timed if not found[index][1].groupdict().get("name")]
+    titles = Counter(found[index][1].groupdict().get("name") for index in timed)
+    if 2 * sum(n for title, n in titles.items() if n > 1 or not title) < len(timed):
+        timed = []
     for index in set(headings) - set(timed if 2 * len(timed) >= len(headings) else ()):
         found.pop(index, None)
     believed = _believed(found, lines)
@@ -81,38 +88,46 @@ def _stamp(line: Line) -> tuple[str, re.Match[str]] | None:
     return next(((form, match) for form, match in matches if match), None)
 
 
-def _believed(found: dict[int, tuple[str, re.Match[str]]], lines: Sequence[Line]) -> list[int]:
+def _believed(found: _Found, lines: Sequence[Line]) -> list[int]:
     """The lines whose time is a stamp. The whole file decides."""
     counts = Counter(match.groupdict().get("name") for _, match in found.values())
-    sure, bare, headers = [], [], []
+    kinds: dict[str | None, list[int]] = defaultdict(list)
     for index, (form, match) in found.items():
-        name, rest = match.groupdict().get("name"), match.string[match.end() :]
-        if name is not None:
-            is_name = counts[name] > 1 or names.looks_like_name(name)
-            has_colon = match[0].rstrip().endswith((":", "：")) or match[0][len(name)] in ":："
-            is_noise = form == "within" and name.lower().startswith(("inaud", "cross", "unint"))
-            if is_noise or ends_sentence(name) or not (is_name or has_colon):
-                continue
-            if names.is_clause(name) and counts[name] < 2:
-                continue
-            (sure if form != "header" and (has_colon or not rest) else headers).append(index)
-        elif form == "before" or _is_named(rest):
-            sure.append(index)
-        elif rest:
-            bare.append(index)
-        elif not (index and lines[index - 1].text.endswith(":")):
-            sure.append(index)
+        kinds[_kind(form, match, counts)].append(index)
+    sure, lone, bare = kinds["sure"], kinds["lone"], kinds["bare"]
     # "Lunch 12:30" can be an agenda's row: turns are many, and speech follows each.
-    turns = [i for i in headers if i + 1 not in found or found[i][1].end() < len(lines[i].text)]
-    labelled = sum(_is_named(line.text) for line in lines) if turns or bare else 0
-    if len(turns) > max(1, labelled) or (turns and len(sure) > len(turns)):
-        sure += turns
-    if bare:
-        if sure and 2 * len(sure) >= labelled:
-            sure += _in_step(bare, sure, found)
-        elif len(bare) > max(1, labelled) and _are_captions(bare, lines):
-            sure += bare
-    return sure if len(sure) > 1 or min(sure, default=0) < 3 else []
+    rows = {i for i in kinds["header"] if found[i][1].end() == len(lines[i].text)}
+    headers = [i for i in kinds["header"] if not {i, i + 1} <= rows or len(rows) == len(lines)]
+    # A date above the turns has a time of day, where they have none.
+    elapsed = [index for index in headers if found[index][1]["start"][-1].isdigit()]
+    headers = elapsed if 2 * len(elapsed) > len(headers) else headers
+    others = (line for index, line in enumerate(lines) if index not in rows)
+    labelled = sum(_is_named(line.text) for line in others) if headers or bare else 0
+    if len(headers) > max(1, labelled, len(sure)):
+        sure += headers
+    elif sure:
+        sure += [index for index in headers if counts[found[index][1]["name"]] > 1]
+    # A lone "10:30" can be an answer, unless lone times are how the file is stamped.
+    sure += [i for i in lone if len(lone) > max(1, len(sure)) or lines[i].text.count(":") > 1]
+    if bare and sure and 2 * len(sure) >= labelled:
+        sure += _in_step(bare, sure, found)
+    elif len(bare) > max(1, labelled):
+        sure += _captions(bare, found, lines)
+    is_stray = len(sure) == 1 and sure[0] > 2 and sure[0] not in lone
+    return [] if is_stray else sure
+
+
+def _kind(form: str, match: re.Match[str], counts: Counter[str | None]) -> str | None:
+    """Whether a time is a `sure` stamp, in a `header`, `lone` on its line, `bare`, or speech."""
+    name, rest = match.groupdict().get("name"), match.string[match.end() :]
+    if name is None:
+        return "sure" if form == "before" or _is_named(rest) else "bare" if rest else "lone"
+    if ends_sentence(name) or _NOISE.match(name) or (names.is_clause(name) and counts[name] < 2):
+        return None
+    has_colon = match[0].rstrip()[-1] in ":：" or match[0][len(name)] in ":："
+    if not (counts[name] > 1 or has_colon or names.looks_like_name(name)):
+        return None
+    return "sure" if form != "header" and (has_colon or not rest) else "header"
 
 
 def _is_named(text: str) -> bool:
@@ -120,25 +135,32 @@ def _is_named(text: str) -> bool:
     return bool(names.machine_label(text) or (name and not names.is_clause(name)))
 
 
-def _are_captions(bare: Sequence[int], lines: Sequence[Line]) -> bool:
-    """Whether leading times run through the text, and are not an agenda above it."""
-    paragraphs = sum(line.opens for line in lines[bare[0] :])
-    spread = bare[-1] - bare[0] + 1
-    return 2 * spread >= len(lines) - bare[0] and (
-        4 * len(bare) >= spread or len(bare) >= paragraphs
-    )
-
-
-def _in_step(
-    bare: Sequence[int], sure: Sequence[int], found: dict[int, tuple[str, re.Match[str]]]
-) -> list[int]:
-    """The bare times that are spelt as the stamps are, and lie between their neighbours."""
+def _times(indexes: Iterable[int], found: _Found) -> dict[int, float]:
     times = {}
-    for index in sorted([*bare, *sure]):
+    for index in sorted(indexes):
         with suppress(ValueError):
             times[index] = seconds(found[index][1]["start"])
-    certain = set(sure)
-    ceilings, ceiling = {}, None
+    return times
+
+
+def _captions(bare: Sequence[int], found: _Found, lines: Sequence[Line]) -> list[int]:
+    """The leading times that rise, if they run through the text as an agenda's do not."""
+    if all(found[index][1]["start"].count(":") > 1 for index in bare[:2]):
+        bare = [index for index in bare if found[index][1]["start"].count(":") > 1]
+    rising = sorted(longest_rise(_times(bare, found)))
+    if len(rising) < 2 or not (lines[rising[0]].opens or len(rising) > 2):
+        return []
+    spread = rising[-1] - rising[0] + 1
+    paragraphs = sum(line.opens for line in lines[rising[0] :])
+    is_dense = 4 * len(rising) >= spread or 2 * len(rising) >= paragraphs > 1
+    return rising if is_dense and 2 * spread >= len(lines) - rising[0] else []
+
+
+def _in_step(bare: Sequence[int], sure: Sequence[int], found: _Found) -> list[int]:
+    """The bare times that are spelt as the stamps are, and lie between their neighbours."""
+    times, certain = _times([*bare, *sure], found), set(sure)
+    ceilings: dict[int, float | None] = {}
+    ceiling = None
     for index in reversed(times):
         ceilings[index] = ceiling
         if index in certain:

@@ -7,9 +7,9 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import names
-from segkit_plugins.readers.blocks import NAME_AND_TIME, BlockReader, is_signature
+from segkit_plugins.readers.blocks import NAME_AND_TIME, BlockReader
 from segkit_plugins.readers.cues import HEADER, is_timing, read_cues
-from segkit_plugins.readers.lines import Line, ends_sentence, is_word, opening, read_lines
+from segkit_plugins.readers.lines import Line, is_word, opening, read_lines
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.subtitles import read_subtitles
 
@@ -36,13 +36,9 @@ class Teams(BlockReader):
         if not any(is_timing(line.text) for line in lines):
             return super().read(source)
         if is_word(source):
-            text = "".join("\n" * line.opens + f"{line.text}\n" for line in read_lines(source))
-            source = segkit.Source.from_bytes(text.lstrip().encode("utf-8-sig"), source.name)
+            text = "\n".join(line.text for line in read_lines(source))
+            source = segkit.Source.from_bytes(text.encode("utf-8-sig"), source.name)
         return [_read_legacy(source) if _is_legacy(lines) else read_subtitles(source)]
-
-    def is_remark(self, line: Line) -> bool:
-        # The rows that start and stop transcription have a bold name in every language.
-        return (line.bold and not ends_sentence(line.text)) or is_signature(line)
 
 
 def _is_legacy(lines: Sequence[Line]) -> bool:

@@ -13,12 +13,12 @@ _FIELDS = re.compile(
     r"(?i)(?:meeting |call |recording |start |end )?(?:date|time|date ?(?:/|&|and) ?time|duration"
     r"|length|title|subject|topic|location|venue|place|link|url|id|name|type|notes?)"
     r"|attendees|attending|participants|present|absent|apologies|invited|speakers|guests|agenda"
-    r"|summary|minutes|keywords|tags|source|recording|video|audio|file|language|author|meeting"
+    r"|summary|links|references|minutes|keywords|tags|source|recording|video|audio|file|language|author|meeting"
     r"|when|where|from|to|cc|project|purpose|transcript|action items?|actions?|decisions?|todo"
     r"|next (?:steps|meeting)|datum|ort|teilnehmer|thema|fecha|lugar|asistentes|lieu"
     r"|(?:会议)?(?:时间|日期|地点|主题)|参会人员?|与会者"
 )
-_TIGHT = re.compile(r"([^\W\d_][\w .'-]{0,39}):(?=[^\W\d_])")
+_TIGHT = re.compile(r"([^\W\d_][\w .'-]{0,39}):(?=[^\W\d_]|(?<!\d:)\d)")
 _BRACKETED = re.compile(r"\[([^\[\]]{1,60})\]\s+(?=\S)|<([^<>\s]{1,40})>\s+(?=\S)")
 _SOUND = re.compile(r"(?i)music|applause|laugh|inaudible|silence|cross ?talk|noise|pause|cough")
 _LONE_BOLD_LEVEL = 20
@@ -68,10 +68,12 @@ def _take_prefixes(body: Sequence[Entry]) -> None:
     # "You" and "Question" are speakers where they take a good share of the turns.
     busy = {name for name in clauses if 4 * counts[name] >= counts.total() and " " not in name}
     busy = busy if 2 * counts.total() >= sum(entry.line.opens for entry in body) else set()
+    busy |= {name for name in clauses if name.isdecimal() and len(name) < 3}
     regulars = {n for n in counts if counts[n] > 1 and (n not in clauses or n in busy)}
     cased = 2 * sum(rest[:1].islower() for _, _, rest, _ in found) < len(found)
     dense = counts.total() >= 0.8 * len(body)
     handles = dense or any(name.islower() for name in regulars)
+    inline = 2 * sum(bool(rest) for _, _, rest, _ in found) > len(found)
     loose_style = 2 * sum(loose for *_, loose in found) > len(found) and bool(regulars)
     turns, above = [], {id(entry): last for last, entry in pairwise(body)}
     for entry, name, rest, loose in found:
@@ -80,14 +82,20 @@ def _take_prefixes(body: Sequence[Entry]) -> None:
         wrapped = last and not (entry.line.opens or entry.line.item or ends_sentence(last.text))
         if name in regulars:
             is_turn = not (wrapped and cased and rest[:1].islower() and name.islower())
+        elif name.isdecimal():
+            is_turn = any(map(str.isdecimal, regulars))
         elif name in clauses or (loose and not loose_style):
             is_turn = False
         elif entry.line.bold or entry.start:
             is_turn = True
+        elif (not rest and inline) or (wrapped and name[0].islower() and not handles):
+            is_turn = False
         elif names.looks_like_name(name):
-            is_turn = not (cased and rest[:1].islower() and not dense and " " not in name)
+            goes_on = cased and rest.lstrip('¿¡"“«')[:1].islower()
+            is_turn = dense or not (goes_on and (wrapped or " " not in name))
         else:
-            is_turn = handles and name.count(" ") < 2 and not (cased and rest[:1].islower())
+            is_handle = name.count(" ") < 2 if handles else " " not in name and not wrapped
+            is_turn = is_handle and not (cased and rest[:1].islower())
         if is_turn:
             turns.append((entry, name, rest))
     while turns and _is_credit(*turns[0], counts):
@@ -165,7 +173,7 @@ def _take_lone_names(body: Sequence[Entry]) -> None:
     regulars = {text for text in counts if counts[text] > 1}
     paragraphs = sum(entry.line.opens for entry in body)
     # Without bold or a time, nearly every other paragraph must be a name.
-    plain = len(regulars & spelt) > 1 and sum(counts[text] for text in spelt) >= 0.4 * paragraphs
+    plain = bool(regulars & spelt) and sum(counts[text] for text in spelt) >= 0.4 * paragraphs
     bold = any(e.line.bold and (e.text in regulars or e.text in known) for e, _ in possible)
     timed = any(entry.start and entry.text in regulars & spelt for entry, _ in possible)
     for entry, below in possible:

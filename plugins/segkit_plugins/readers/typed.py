@@ -146,6 +146,7 @@ def _after_front_matter(entries: Sequence[Entry], first: int, has_turns: bool) -
         below = entries[index + 1] if index + 1 < len(entries) else None
         alone = below and (below.line.opens or below.name or below.start or is_field(below.text))
         is_title = punctuated and is_short and not ends_sentence(entry.text) and not line.item
+        is_title &= has_turns or " " in entry.text or not entry.text.isascii()
         is_topical = index and entries[index - 1].line.level > 1 and not in_list
         if not (is_title and alone and not is_topical and entry.text[-1:] not in ",，"):
             return index
