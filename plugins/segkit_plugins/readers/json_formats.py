@@ -13,6 +13,7 @@ from segkit_plugins.readers.json_values import Node
 UNKNOWN = "unknown"
 # Text can open with a bracket too, as in "[Music]" or "{laughs}".
 _SURELY_JSON = re.compile(r"""\{\s*(?:["'}]|$)|\[\s*(?:\{\s*(?:["'}]|$)|$)""")
+_FENCED = re.compile(r'''```\w*\s*(?:\[\s*)?\{\s*"''')
 _PERHAPS_JSON = re.compile(r'\[\s*[\["\]\d-]')
 _ASSEMBLYAI_JOB = frozenset({"audio_duration", "audio_url", "acoustic_model", "speech_model"})
 _ASSEMBLYAI_PARTS = frozenset({"utterances", "words", "sentences", "paragraphs", "status"})
@@ -32,6 +33,8 @@ def format_of(source: segkit.Source) -> str | None:
 
 def _format_of(source: segkit.Source) -> str | None:
     head = opening(source)
+    if _FENCED.match(head):
+        return "whisper"  # To be refused by `JsonReader`, not read as Markdown.
     surely = bool(_SURELY_JSON.match(head))
     if not (surely or _PERHAPS_JSON.match(head)):
         return None
@@ -120,6 +123,8 @@ class JsonReader(segkit.CorpusReader):
         return format_of(source) == self.format
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
+        if _FENCED.match(opening(source)):
+            raise source.error("is JSON inside a Markdown code fence; remove the ``` lines")
         if is_result(_opening_value(source)):
             raise source.error(
                 "is segkit's own --format json output, which holds topics and no utterances; "

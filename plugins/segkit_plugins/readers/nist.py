@@ -63,7 +63,7 @@ def _format(source: segkit.Source) -> str | None:
 
 def _recordings(source: segkit.Source, column: int = 0) -> dict[str, list[_Row]]:
     recordings = defaultdict(list)
-    for number, line in enumerate(source.text.split("\n"), 1):
+    for number, line in enumerate(source.lines(), 1):
         fields = line.split()
         if fields and not fields[0].startswith(";;"):
             if len(fields) < 5:

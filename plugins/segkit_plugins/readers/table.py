@@ -47,6 +47,8 @@ class Table(segkit.CorpusReader):
         header = _checked(source, find_header(source, self.text), self.text)
         every_row = rows_under(source, header)
         rows = [row for row in every_row if not _repeats(header, row[1])]
+        if not any(cells[header.columns["text"]].strip() for _, cells in rows):
+            raise source.error("holds no speech")
         times = TableTimes(source, header, rows, self.unit)
         pieces = _pieces(source, header, rows, times)
         notes = _left_out(source, header) + times.notes

@@ -131,7 +131,10 @@ def _header(number: int, line: str, delimiter: str, text_column: str | None) -> 
 
 def rows_under(source: segkit.Source, header: Header) -> list[Row]:
     """The rows that are not empty, each with its first line and as many cells as the header."""
-    body = "".join(source.text.split("\n", header.line)[header.line :])
+    body = "\n".join(source.lines()[header.line :])
+    body = body.rstrip("\n").removesuffix(
+        "\n```"
+    )  # The end of a fence that opens above the header.
     width = max(index for index, name in enumerate(header.names) if name) + 1
     needed = header.columns["text"] + 1
     rows = []
@@ -171,7 +174,7 @@ def _is_wordless(header: Header, cells: list[str]) -> bool:
 def _split(source: segkit.Source, header: Header, body: str) -> list[Row]:
     is_tabs = header.delimiter == "\t"
     # Whisper quotes nothing, so the quotation marks in its file are part of the speech.
-    if not (is_tabs and header.is_whisper and not header.quoted and '""' not in body):
+    if not (is_tabs and header.is_whisper) or header.quoted or _was_resaved(body):
         try:
             return list(_quoted(source, header, body, None))
         except segkit.InputError:
@@ -183,6 +186,19 @@ def _split(source: segkit.Source, header: Header, body: str) -> list[Row]:
                 raise
     lines = enumerate(body.split("\n"), header.line + 1)
     return [(number, line.split("\t")) for number, line in lines if line]
+
+
+def _was_resaved(body: str) -> bool:
+    """Whether a spreadsheet has quoted the cells of Whisper's TSV."""
+    if '"' not in body:
+        return False
+    lines = [line for line in body.split("\n") if line.strip()]
+    with_commas = [line for line in lines if "," in line]
+    return (
+        '""' in body
+        or any(line.count("\t") != lines[0].count("\t") or '"' in line[:1] for line in lines)
+        or (len(with_commas) > 1 and all('\t"' in line and line[-1] == '"' for line in with_commas))
+    )
 
 
 def _quoted(source: segkit.Source, header: Header, body: str, escape: str | None) -> Iterator[Row]:
@@ -197,7 +213,7 @@ def _quoted(source: segkit.Source, header: Header, body: str, escape: str | None
     # A stray quotation mark swallows the rows up to the next one, times and all.
     mark = header.delimiter
     swallowed = re.compile(r"\t" if mark == "\t" else rf"(?m)(?:^|{mark})\d[\d:.,]{{0,16}}{mark}\S")
-    may_swallow = mark == "\t" or "start" in header.columns
+    may_swallow = not header.quoted and (mark == "\t" or "start" in header.columns)
     cause = 'a quotation mark is not closed, or is not doubled ("") inside a quoted cell'
     done = 0
     try:

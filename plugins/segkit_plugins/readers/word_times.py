@@ -173,12 +173,10 @@ def _blocks(turns: Iterable[Turn]) -> Iterator[Turn]:
             yield block
             block = []
         for piece in turn:
-            if piece.start is not None:
-                if piece.start < floor:
-                    piece = _delayed(piece, floor)
-                else:
-                    floor = piece.start
-            block.append(piece)
+            start = piece.start
+            if start is not None and start > floor:
+                floor = start
+            block.append(_delayed(piece, floor) if start is not None and start < floor else piece)
         reached = latest[turn[0].speaker] = floor
     yield block
 

@@ -330,6 +330,7 @@ def test_srv3_written_by_people():
         ({"wireMagic": "pb3", "events": []}, "holds no speech"),
         ({"text": "a", "turns": [{"who": "A"}]}, "JSON"),
         ([1, 2], "JSON"),
+        ('```json\n{"segments": []}\n```', "code fence"),
         (
             '<timedtext>\n<body><p t="x">a</p></body></timedtext>',
             "line 2: t of <p> is not a number",

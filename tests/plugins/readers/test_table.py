@@ -65,6 +65,8 @@ def test_quotation_marks():
     ]
     assert [text for _, text in said(*whisper)] == ['"Borrow one."', '"Log it, please."']
     assert said("Speaker\tText", 'A\t"Say ""no"",', 'twice."') == [("A", 'Say "no", twice.')]
+    resaved = ["start\tend\ttext", '0\t1000\t"Well, yes."', '1000\t2000\t"Oh, no."']
+    assert [text for _, text in said(*resaved)] == ["Well, yes.", "Oh, no."]
     for quote in ('""', '\\"'):
         row = f'0,1000,?," Say {quote}no{quote} now."'
         assert said("start,end,speaker,text", row) == [(None, 'Say "no" now.')]
@@ -73,6 +75,7 @@ def test_quotation_marks():
 def test_as_people_type_it():
     expected = [("A", "Well, yes."), ("A", "No.")]
     assert said("Speaker,Text", "A,Well, yes.", ",No.") == expected
+    assert said("```csv", "Speaker,Text", "A,Well, yes.", ",No.", "```", "") == expected
     assert said("Speaker, Text", 'A, "Well, yes."', "A, No.") == expected
 
 
