@@ -205,7 +205,9 @@ def test_moves_counts_and_lengths(moves, topics, shortest, longest):
         "min_length": segkit.Length(shortest, "utterances"),
         "max_length": segkit.Length(longest, "utterances"),
     }
-    found = sampled("newpi:gamma=0.5", limits, moves=tuple(moves.split()))
+    # One shift reaches a quarter of the boundaries.
+    moves = tuple(moves.replace("shift", "shift " * 4).split())
+    found = sampled("newpi:gamma=0.5", limits, moves=moves)
     assert found == pytest.approx(truth("newpi:gamma=0.5", allowed), abs=TOLERANCE)
 
 

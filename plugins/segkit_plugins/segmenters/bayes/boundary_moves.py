@@ -13,6 +13,8 @@ from segkit_plugins.inference.compiled import kernel
 _NEGLIGIBLE = 37.0
 # `flip` weighs this many utterances at a time, since a new boundary wastes the rest.
 _AHEAD = 128
+# Tokens take several sweeps to follow a boundary, so `shift` need not move each in every sweep.
+_STRIDE = 4
 # A plain 0 has a type of its own, for which every helper would be compiled again.
 _ZERO = cast(int, np.int64(0))
 
@@ -148,20 +150,18 @@ def shift(
     noise: Floats,
     scratch: Floats,
 ) -> None:
-    """Redraw the place of every other boundary between its neighbours; `noise[0]` picks which."""
-    size = len(opens) - 1
-    start, draws = _ZERO, 0
-    if noise[0] < 0.5:
-        start = _next_open(opens, start)
-    while start < size:
-        old = _next_open(opens, start)
-        if old == size:
-            break
-        end, draws = _next_open(opens, old), draws + 1
-        _split_weights(lanes, tables, running, odds, start, end, (start + 1, end), scratch)
-        opens[old] = False
-        opens[_draw(scratch, start, end, noise[draws])] = True
-        start = end
+    """Redraw every fourth boundary's place between its neighbours; `noise[0]` picks the first."""
+    size, start, number = len(opens) - 1, _ZERO, 1
+    first = int(noise[0] * _STRIDE)
+    place = _next_open(opens, start)
+    while place < size:
+        end = _next_open(opens, place)
+        if number % _STRIDE == first:
+            _split_weights(lanes, tables, running, odds, start, end, (start + 1, end), scratch)
+            opens[place] = False
+            place = _draw(scratch, start, end, noise[number])
+            opens[place] = True
+        start, place, number = place, end, number + 1
 
 
 @kernel

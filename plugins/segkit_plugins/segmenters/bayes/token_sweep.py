@@ -19,6 +19,12 @@ _27, _30, _31, _32, _LOW = map(np.uint64, (27, 30, 31, 32, 2**32 - 1))
 
 
 @kernel
+def _less(a: float, b: float) -> np.uint64:
+    """1 if a < b, for floats without a sign. Comparing their bits spares the busy float units."""
+    return np.uint64(np.float64(a).view(np.uint64) < np.float64(b).view(np.uint64))
+
+
+@kernel
 def sweep_tokens(
     lanes: tuple[int, ...],
     words: Indexes,
@@ -77,16 +83,16 @@ def sweep_tokens(
                     low += word_topic[row + np.uint64(t)] * bound[t]
                 for t in range(len(lanes) - 1, half - 1, -1):
                     high += word_topic[row + np.uint64(t)] * bound[t]
-                share = np.int64(bits >> _32) * 2.0**-32
-                below, above = (low + high) * share, (low + high) * (1.0 - share)
+                below = (low + high) * (np.int64(bits >> _32) * 2.0**-32)
+                above = (low + high) - below
                 low = high = -0.0
                 new = np.uint64(0)
                 for t in range(half):
                     low += word_topic[row + np.uint64(t)] * bound[t]
-                    new += np.uint64(low <= below)
+                    new += _less(low, below)
                 for t in range(len(lanes) - 1, half, -1):
                     high += word_topic[row + np.uint64(t)] * bound[t]
-                    new += np.uint64(high >= above)
+                    new += _less(above, high)
                 ceiling = bound[new] * in_all[new]
                 if np.int64(bits & _LOW) * 2.0**-32 * ceiling < in_segment[new]:
                     break
