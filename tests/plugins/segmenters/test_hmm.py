@@ -108,9 +108,11 @@ def test_input_without_topics_is_one_segment(model, utterances, decode):
     )
 
 
-def test_foreign_words_get_a_note(model):
-    result = segkit.segment(["guten Morgen zusammen"] * 30, model=model)
+def test_unknown_words_get_a_note_and_another_language_a_refusal(model):
+    result = segkit.segment(["quarterly revenue forecast"] * 30, model=model, language="en")
     assert result.boundaries == () and "does not know 100%" in result.notes[0]
+    with pytest.raises(segkit.OptionError, match="trained on en, and this is de"):
+        segkit.segment(["guten Morgen zusammen"] * 30, model=model, language="de")
 
 
 @pytest.mark.parametrize("order", [1, 3])
@@ -160,6 +162,7 @@ def table(gaps, costs):
         {"penalty": -1},
         {"penalty": 1e6},
         {"weight": "heavy"},
+        {"languages": None},
         {"vocabulary": ["twice", "twice"]},
         {"vocabulary": ["short"]},
         {"vocabulary": "text", "dropped": ""},

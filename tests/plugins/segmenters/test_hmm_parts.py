@@ -145,6 +145,8 @@ def test_emissions_mix_each_state_with_the_background_and_skip_unknown_words():
     assert np.exp(found[0].max()) == pytest.approx(0.75 * 30 / 41 + 0.25 * 30 / 81, rel=1e-3)
     assert found[1] == pytest.approx(2 * found[0])
     assert not found[2:].any()
+    long = models.of(document_of(["cat", "cat emu cat", "emu"] * 1500).words, background=0.25)
+    np.testing.assert_allclose(long, np.tile(found[:3], (1500, 1)))
 
 
 @pytest.mark.parametrize(("meetings", "folds"), [(2, 10), (23, 10), (6, 3)])
@@ -153,6 +155,10 @@ def test_folds_hold_each_meeting_out_once(meetings, folds):
     assert len(splits) == min(meetings, folds)
     assert sorted(n for _, held in splits for n in held) == list(range(meetings))
     assert all(sorted(kept + held) == list(range(meetings)) for kept, held in splits)
+
+
+def test_low_penalties_need_several_meetings():
+    assert min(tuning.grid(50)).penalty < min(tuning.grid(3)).penalty
 
 
 def test_tuning_does_not_reward_placing_almost_no_boundaries():

@@ -15,6 +15,8 @@ from segkit_plugins.segmenters.hmm.clustering import cluster, tf_idf
 from segkit_plugins.segmenters.hmm.ngrams import MAX_VOCABULARY, Ngrams, estimate, grams_of
 
 _UNKNOWN, _DROPPED = 0, -1
+# Scoring sorts the tokens, so a long transcript goes this many utterances at a time.
+_BLOCK = 2048
 
 
 class Vocabulary:
@@ -109,6 +111,14 @@ class Emissions:
     def of(self, terms: segkit.Terms, background: float) -> Floats:
         """Shape (utterances, states): log probabilities, with a `background` share in each."""
         ids, offsets = self.vocabulary.encode(terms)
+        blocks = (
+            offsets[first : first + _BLOCK + 1] for first in range(0, len(offsets) - 1, _BLOCK)
+        )
+        return np.concatenate(
+            [self._block(ids[b[0] : b[-1]], b - b[0], background) for b in blocks]
+        )
+
+    def _block(self, ids: Ints, offsets: Ints, background: float) -> Floats:
         grams = grams_of(ids, offsets, self.vocabulary.size, self._order)
         distinct, columns = np.unique(grams, return_inverse=True)
         own = np.column_stack([state.probabilities(distinct) for state in self.states])

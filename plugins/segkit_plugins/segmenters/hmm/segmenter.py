@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from itertools import product
 from typing import Any, Literal, NamedTuple, cast
 
 import attrs
@@ -28,6 +27,7 @@ class Trained(NamedTuple):
 
     emissions: Emissions
     setting: Setting
+    languages: list[str]
 
 
 @attrs.frozen
@@ -85,22 +85,22 @@ class Hmm(segkit.TrainableSegmenter):
         marked = float(np.mean([len(reference.boundaries) for reference in references]))
         if None in (self.penalty, self.weight) and len(documents) > 1 and marked:
             held_out = self._held_out(documents, references, options.seed)
-            grid = product(tuning.PENALTIES, tuning.WEIGHTS)
-            settings = dict.fromkeys(self._setting(Setting(*pair)) for pair in grid)
+            settings = dict.fromkeys(map(self._setting, tuning.grid(len(documents))))
             trials = [tuning.trial(each, held_out, self._boundaries) for each in settings]
             scores = tuning.best(trials, marked)._asdict()
             setting = scores.pop("setting")
-        return {**setting._asdict(), "cross_validation": scores, **models}
+        languages = sorted({segkit.name_of(document.language) for document in documents})
+        return {**setting._asdict(), "cross_validation": scores, "languages": languages, **models}
 
     def load(self, state: Mapping[str, Any]) -> Trained:
         setting = Setting(state["penalty"], state["weight"])
         if not (0 < setting.penalty < MAX_PENALTY and 0 < setting.weight < MAX_WEIGHT):
             raise ValueError("its penalty or weight is out of range")
-        return Trained(Emissions(state), setting)
+        return Trained(Emissions(state), setting, [str(name) for name in state["languages"]])
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
         model: Trained = options.model
-        setting = self._setting(model.setting)
+        setting, notes = self._setting(model.setting), _vocabulary_notes(model, document)
         emissions = model.emissions.of(document.words, self.background)
         posterior = _posterior(emissions, setting)
         boundaries = self._boundaries(emissions, setting, document)
@@ -110,12 +110,6 @@ class Hmm(segkit.TrainableSegmenter):
             # A minimum length is no reason to place more boundaries than without it.
             if not (options.topics or options.max_length) and len(boundaries) >= most:
                 boundaries = least_error(posterior, document, attrs.evolve(options, topics=most))
-        unknown = model.emissions.vocabulary.unknown_share(document.words)
-        note = (
-            f"the hmm model does not know {unknown:.0%} of the words; train it on more meetings "
-            "of this kind and language"
-        )
-        notes = (note,) if unknown > 0.5 else ()
         return with_confidence(
             boundaries, posterior, document, notes=notes, details=setting._asdict()
         )
@@ -157,6 +151,21 @@ class Hmm(segkit.TrainableSegmenter):
                     meetings.append(tuning.HeldOut(documents[n], references[n], emissions))
                 advance(len(held))
         return meetings
+
+
+def _vocabulary_notes(model: Trained, document: segkit.Document) -> tuple[str, ...]:
+    """A note if most words are unknown; an error if that is because the language is another."""
+    unknown = model.emissions.vocabulary.unknown_share(document.words)
+    if unknown <= 0.5:
+        return ()
+    fact = f"the hmm model does not know {unknown:.0%} of the words"
+    language = segkit.name_of(document.language)
+    if language not in model.languages:
+        raise segkit.OptionError(
+            f"{document.name}: {fact}: it was trained on {', '.join(model.languages)}, "
+            f"and this is {language}. Train one on meetings in this language"
+        )
+    return (f"{fact}; train it on more meetings of this kind",)
 
 
 def _posterior(emissions: Floats, setting: Setting) -> Posterior:

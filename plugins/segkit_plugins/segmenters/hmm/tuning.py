@@ -15,6 +15,7 @@ PENALTIES = (3.0, 4.0, 6.0, 8.0, 11.0, 15.0)
 WEIGHTS = (0.1, 0.15, 0.2, 0.3, 0.4, 0.55, 0.75, 1.0)
 # The window metrics reward placing no boundary, so a setting must reach this share of the marks.
 LEAST_SHARE = 0.75
+FEW_MEETINGS = 5
 
 
 class Setting(NamedTuple):
@@ -46,6 +47,14 @@ class Trial(NamedTuple):
 
 
 Decoder = Callable[[Floats, Setting, segkit.Document], Ints]
+
+
+def grid(meetings: int) -> list[Setting]:
+    """The settings to try on so many meetings."""
+    # Without one of very few meetings a model is much weaker, and reaches enough boundaries only
+    # at a penalty so low that the full model would place far too many.
+    least = USUAL.penalty if meetings < FEW_MEETINGS else 0
+    return [Setting(p, weight) for p in PENALTIES if p >= least for weight in WEIGHTS]
 
 
 def splits(meetings: int, folds: int, seed: int) -> Iterator[tuple[list[int], list[int]]]:
