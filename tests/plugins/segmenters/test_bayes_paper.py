@@ -1,0 +1,65 @@
+"""The reproduction of the paper, on synthetic meetings."""
+
+import importlib
+from pathlib import Path
+
+import attrs
+import numpy as np
+import pytest
+
+import segkit
+from segkit.testing import synthetic_meeting
+from segkit_plugins.segmenters.bayes.segmenter import Bayes
+
+PAPERS = Path(__file__).parents[3] / "contrib" / "papers"
+
+
+@pytest.fixture
+def meetings():
+    first, *others = (synthetic_meeting((110, 120), words=4, seed=seed) for seed in range(3))
+    return [first, *(attrs.evolve(m, references={"galley": m.references["top"]}) for m in others)]
+
+
+@pytest.fixture
+def dowman(monkeypatch, meetings):
+    monkeypatch.syspath_prepend(PAPERS)
+    monkeypatch.setattr(segkit, "read_corpus", lambda path: meetings)
+    return importlib.import_module("dowman")
+
+
+def test_an_interrupted_run_goes_on(dowman, monkeypatch, tmp_path):
+    arguments = ["dowman", "icsi.zip", f"--output={tmp_path}", "--sweeps=20", "--short-sweeps=5"]
+    monkeypatch.setattr("sys.argv", arguments)
+    runs, sample = [], Bayes.sample
+
+    def interrupted(self, document, options):
+        runs.append(self)
+        if len(runs) == 4:
+            raise KeyboardInterrupt
+        return sample(self, document, options)
+
+    monkeypatch.setattr(Bayes, "sample", interrupted)
+    with pytest.raises(SystemExit, match="goes on"):
+        dowman.main()
+    dowman.main()
+    assert len(runs) == len(list((tmp_path / "cells").iterdir())) + 1
+    report = (tmp_path / "dowman.md").read_text("utf-8")
+    assert report.count("\n## ") == report.count("| `none` |") == 7
+    assert len(list(tmp_path.glob("*.png"))) >= 2
+
+
+def test_the_cut_is_the_closest_threshold(dowman, tmp_path):
+    protocol = dowman.Protocol(Path("icsi.zip"), dowman.Cells(tmp_path))
+    assert protocol.reference.tolist() == [110, 230, 340]
+    for chances, expected in (
+        ([0, 0.9, 0.1, 0.5, 0.7, 0], [1, 3, 4]),
+        ([0, 0.9, 0.8, 0.5, 0.5, 0.5, 0.5, 0], [1, 2]),
+        ([0, 0, 0.2, 0, 0], [2]),
+    ):
+        assert protocol.cut(np.array(chances)).tolist() == expected
+
+
+def test_the_best_settings_run(meetings):
+    scores = segkit.evaluate(meetings, config=PAPERS / "dowman-best.toml")
+    (joined,) = scores.documents
+    assert joined.hypothesis == pytest.approx(joined.reference, abs=2)
