@@ -22,6 +22,7 @@ from segkit.interfaces import (
 )
 from segkit.jsonl import to_jsonl
 from segkit.length import Length, Unit
+from segkit.local_plugins import register
 from segkit.model import Model
 from segkit.options import Options
 from segkit.progress import progress
@@ -115,6 +116,7 @@ __all__ = [
     "progress",
     "read",
     "read_corpus",
+    "register",
     "score",
     "segment",
     "table",

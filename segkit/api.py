@@ -65,7 +65,7 @@ def train(
     items = _items(corpus)
     if settings.output:
         paths = (item for item in items if isinstance(item, str | os.PathLike))
-        check_target(Path(settings.output), force=settings.force, inputs=paths)
+        check_target(Path(settings.output), force=settings.force, inputs=[*paths, *settings.files])
     model = training.train(transcripts_of(items, settings), settings, [])
     if settings.output:
         model.save(settings.output, force=settings.force)

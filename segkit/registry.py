@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import pkgutil
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import entry_points
@@ -28,6 +28,12 @@ class Entry:
     summary: str
     origin: str
 
+    def __attrs_post_init__(self) -> None:
+        if self.kind not in KINDS:
+            raise unknown("kind", self.kind, KINDS)
+        if not re.fullmatch(r"\w[\w.-]*", self.name):
+            raise OptionError(f"{self.name!r} is not a name: use letters, digits, '.', '_' and '-'")
+
     def load(self) -> type[Component]:
         """Import the class and check that it is of its kind."""
         label = f"{self.kind} {self.name!r} from {self.origin}"
@@ -36,7 +42,7 @@ class Entry:
                 pkgutil.resolve_name(self.target) if isinstance(self.target, str) else self.target
             )
         except Exception as error:
-            raise PluginError(f"{label} failed to load: {_explained(error)}") from error
+            raise PluginError(f"{label} failed to load: {explained(error)}") from error
         base = KINDS[self.kind]
         if not (isinstance(found, type) and issubclass(found, base)):
             raise PluginError(f"{label} is not a subclass of segkit.{base.__name__}")
@@ -52,23 +58,20 @@ class Registry:
 
     Attributes:
         problems: One message for each plugin that failed to load and each name that clashes.
+        local: The entries that come from no installed package.
     """
 
     def __init__(self) -> None:
         self.problems: list[str] = []
+        self.local: dict[tuple[str, str], Entry] = {}
         self._entries: dict[tuple[str, str], list[Entry]] = {}
 
-    def add_plugin(self, plugin: object, origin: str) -> None:
-        """Run a module's `register_components` hook. If it fails, nothing of it is kept."""
+    def entries_of(self, plugin: object, origin: str) -> list[Entry]:
+        """What a module's `register_components` hook names."""
         found: list[Entry] = []
 
         def register(kind: str, name: str, component: type | str, summary: str = "") -> None:
-            if kind not in KINDS:
-                raise unknown("kind", kind, KINDS)
-            if not re.fullmatch(r"\w[\w.-]*", name):
-                raise OptionError(f"{name!r} is not a name: use letters, digits, '.', '_' and '-'")
-            if not summary and isinstance(component, type):
-                summary = inspect.cleandoc(component.__doc__ or "").partition("\n")[0]
+            summary = summary or (summary_of(component) if isinstance(component, type) else "")
             found.append(Entry(kind, name, component, summary, origin))
 
         manager = pluggy.PluginManager("segkit")
@@ -78,11 +81,26 @@ class Registry:
         manager.hook.register_components(register=register)
         if not found:
             raise PluginError("it registers nothing; see segkit.hookimpl")
-        for entry in found:
+        return found
+
+    def add_plugin(self, plugin: object, origin: str) -> None:
+        """Add an installed plugin's components. If it fails, nothing of it is kept."""
+        for entry in self.entries_of(plugin, origin):
             rivals = self._entries.setdefault((entry.kind, entry.name), [])
             rivals.append(entry)
             if len(rivals) > 1:
                 self.problems.append(_clash(rivals))
+
+    def add_local(self, entries: Sequence[Entry]) -> None:
+        """Add components that are not installed. They may replace only others of that sort."""
+        for entry in entries:
+            key = (entry.kind, entry.name)
+            if key in self._entries and key not in self.local:
+                raise PluginError(_clash([*self._entries[key], entry]))
+            entry.load()
+        for entry in entries:
+            self._entries[entry.kind, entry.name] = [entry]
+            self.local[entry.kind, entry.name] = entry
 
     def discover(self) -> None:
         """Load every entry point on its own, so that a broken one breaks nothing else."""
@@ -91,7 +109,7 @@ class Registry:
             try:
                 self.add_plugin(point.load(), origin)
             except (Exception, SystemExit) as error:
-                self.problems.append(f"{origin} ({point.value}) is broken: {_explained(error)}")
+                self.problems.append(f"{origin} ({point.value}) is broken: {explained(error)}")
 
     def entries(self, kind: str | None = None) -> list[Entry]:
         """Every entry, or those of one kind, by kind and then by name."""
@@ -148,10 +166,16 @@ def blame(component: Component) -> Iterator[None]:
         raise
     except Exception as error:
         label = f"{component.kind} {name_of(component)!r}"
-        raise PluginError(f"{label} failed: {_explained(error)}") from error
+        raise PluginError(f"{label} failed: {explained(error)}") from error
 
 
-def _explained(error: BaseException) -> str:
+def summary_of(component: type) -> str:
+    """The first line of a class's docstring."""
+    return inspect.cleandoc(component.__doc__ or "").partition("\n")[0]
+
+
+def explained(error: BaseException) -> str:
+    """An error's message, with its type unless it was written for the user."""
     return str(error) if isinstance(error, SegkitError) else f"{type(error).__name__}: {error}"
 
 

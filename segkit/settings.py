@@ -13,6 +13,7 @@ import attrs
 
 from segkit.errors import OptionError, unknown
 from segkit.length import Length
+from segkit.local_plugins import load_file
 from segkit.model import Model
 from segkit.source import Source
 from segkit.specs import Spec, convert
@@ -36,6 +37,7 @@ class ComponentOptions(TypedDict, total=False):
     language: Spec | None
     titler: Spec | None
     meetings: str | Sequence[str] | None
+    plugin: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
     seed: int | None
     config: str | os.PathLike[str] | None
 
@@ -46,6 +48,7 @@ class Settings:
 
     segmenter: tuple[Any, ...] = ()
     model: tuple[Any, ...] = ()
+    plugin: tuple[Any, ...] = ()
     priors: tuple[Any, ...] | None = None
     features: tuple[Any, ...] = ()
     topics: Literal["reference"] | int | None = None
@@ -65,6 +68,9 @@ class Settings:
     format: Any = None
     output: str | None = None
     force: bool = False
+    jobs: int = 1
+    scheduler: str | None = None
+    config: Any = None
 
     def __attrs_post_init__(self) -> None:
         if isinstance(self.topics, int) and self.topics < 1:
@@ -78,15 +84,29 @@ class Settings:
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Settings:
-        """Settings from keywords, over those of the file in `config`. None means not given."""
+        """Settings from keywords, over those of the file in `config`. None means not given.
+
+        This loads the `plugin` files.
+        """
         given = {key: value for key, value in given.items() if value is not None}
         config = given.pop("config", None)
-        return cls(**(_from_file(config) if config else {}) | _converted(given))
+        settings = cls(**(_from_file(config) if config else {}) | _converted(given), config=config)
+        for path in settings.plugin:
+            load_file(path)
+        return settings
+
+    @property
+    def files(self) -> list[str | os.PathLike[str]]:
+        """The files that the options read, which no output may replace."""
+        lists = (name[1:] for name in self.meetings if name.startswith("@"))
+        named = (self.config, *self.model, *self.plugin, *lists)
+        return [name for name in named if isinstance(name, str | os.PathLike)]
 
 
 _TYPES = typing.get_type_hints(Settings)
-_LISTS = ("segmenter", "model", "priors", "features", "meetings", "metrics")
+_LISTS = ("segmenter", "model", "plugin", "priors", "features", "meetings", "metrics")
 _ALIASES = {
+    "plugins": "plugin",
     "prior": "priors",
     "feature": "features",
     "metric": "metrics",
@@ -98,7 +118,7 @@ def _converted(given: Mapping[str, Any]) -> dict[str, Any]:
     converted: dict[str, Any] = {}
     for spelt, value in given.items():
         key = _ALIASES.get(spelt, spelt.replace("-", "_"))
-        if key not in _TYPES:
+        if key not in _TYPES or key == "config":
             raise unknown("option", spelt, _TYPES)
         if key in converted:
             raise OptionError(f"{key} is given twice")
@@ -124,8 +144,8 @@ def _from_file(path: str | os.PathLike[str]) -> dict[str, Any]:
     folder = Path(path).parent
     if "output" in settings:
         settings["output"] = str(folder / settings["output"])
-    if "model" in settings:
-        settings["model"] = tuple(folder / str(name) for name in settings["model"])
+    for key in {"model", "plugin"} & settings.keys():
+        settings[key] = tuple(folder / str(name) for name in settings[key])
     if "meetings" in settings:
         names = settings["meetings"]
         settings["meetings"] = tuple(

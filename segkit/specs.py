@@ -77,7 +77,9 @@ def build(kind: type[C], spec: Spec) -> C:
                 raise OptionError(f"needs a value for {key}, as in {name}:{key}=VALUE")
         return _completed(typing.cast(C, cls(**arguments)))
     except ValueError as error:
-        raise OptionError(f"{label}: {error.args[0] if error.args else error!r}") from None
+        raise OptionError(
+            f"{label}: {error.args[0] if error.args else 'a value is invalid'}"
+        ) from None
     except TypeError as error:
         raise PluginError(f"{label} cannot be built: {error}") from error
 

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from segkit.errors import OptionError
 from segkit.output import check_target, encoded, write_atomically
 from segkit.settings import Settings
 from segkit.text import printable
@@ -16,15 +17,19 @@ def say(message: str) -> None:
 
 def show(content: str | bytes) -> None:
     """Print a result, in UTF-8 whatever the locale."""
+    if isinstance(content, bytes) and sys.stdout.isatty():
+        raise OptionError("this format is not text; name a file with --output")
     sys.stdout.flush()
     sys.stdout.buffer.write(encoded(content))
     sys.stdout.buffer.flush()
 
 
-def check_output(settings: Settings, inputs: Iterable[str | None]) -> None:
+def check_output(settings: Settings, inputs: Iterable[str]) -> None:
     """Refuse a bad `--output` before any work is done."""
     if settings.output not in (None, "-"):
-        check_target(Path(str(settings.output)), force=settings.force, inputs=filter(None, inputs))
+        check_target(
+            Path(str(settings.output)), force=settings.force, inputs=[*inputs, *settings.files]
+        )
 
 
 def deliver(content: str | bytes, settings: Settings) -> None:

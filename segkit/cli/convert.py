@@ -16,6 +16,7 @@ def convert(
     reader: options.Reader = None,
     meetings: options.Meetings = None,
     reference: options.Reference = None,
+    plugin: options.Plugins = None,
     output: options.Output = None,
     force: options.Force = None,
 ) -> None:

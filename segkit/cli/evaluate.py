@@ -39,6 +39,7 @@ def evaluate(
     features: options.Features = None,
     reader: options.Reader = None,
     language: options.Language = None,
+    plugin: options.Plugins = None,
     config: options.Config = None,
     seed: options.Seed = None,
     format: options.Format = None,
@@ -50,5 +51,5 @@ def evaluate(
 
     settings = options.settings_of(context, "corpora")
     check_format(settings)
-    check_output(settings, [*corpora, config, *settings.model])
+    check_output(settings, corpora)
     report(evaluation.evaluate(api.transcripts_of(corpora, settings), settings), settings)

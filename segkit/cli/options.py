@@ -41,6 +41,9 @@ Titler = Annotated[One, _option("--titler", "SPEC", "What names the topics; 'non
 Meetings = Annotated[
     Many, _option("--meetings", "PATTERN", "Only this meeting, pattern or @list.txt; may repeat.")
 ]
+Plugins = Annotated[
+    Many, _option("--plugin", "FILE.py", "Load the components in a Python file; may repeat.")
+]
 Seed = Annotated[int | None, _option("--seed", "N", "Seeds anything random; 0 by default.")]
 Config = Annotated[
     One, _option("--config", "FILE", "A TOML file of options, which these override.")

@@ -22,6 +22,7 @@ def score(
     meetings: options.Meetings = None,
     reader: options.Reader = None,
     language: options.Language = None,
+    plugin: options.Plugins = None,
     config: options.Config = None,
     format: options.Format = None,
     output: options.Output = None,
@@ -32,5 +33,5 @@ def score(
 
     settings = options.settings_of(context, "marked", "hypothesis")
     check_format(settings)
-    check_output(settings, [marked, hypothesis, config])
+    check_output(settings, [marked, hypothesis])
     report(api.score_with(settings, marked, hypothesis), settings)

@@ -29,6 +29,7 @@ def segment(
     reader: options.Reader = None,
     language: options.Language = None,
     meetings: options.Meetings = None,
+    plugin: options.Plugins = None,
     config: options.Config = None,
     seed: options.Seed = None,
 ) -> None:

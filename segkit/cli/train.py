@@ -23,6 +23,7 @@ def train(
     features: options.Features = None,
     reader: options.Reader = None,
     language: options.Language = None,
+    plugin: options.Plugins = None,
     config: options.Config = None,
     seed: options.Seed = None,
     force: options.Force = None,
@@ -33,7 +34,7 @@ def train(
     settings = options.settings_of(context, "corpora")
     if settings.output in (None, "-"):
         raise OptionError("name the model file with --output")
-    check_output(settings, [*corpora, config])
+    check_output(settings, corpora)
     notes: list[str] = []
     trained = training.train(api.transcripts_of(corpora, settings), settings, notes)
     trained.save(str(settings.output), force=settings.force)

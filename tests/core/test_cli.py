@@ -12,7 +12,7 @@ from segkit.testing import synthetic_meeting
 def test_example_gives_a_table_of_topics(cli, example):
     outcome = cli("segment", example)
     assert outcome.code == 0
-    assert all(word in outcome.out.lower() for word in ("start", "keywords", "room", "hedgehog"))
+    assert all(word in outcome.out.lower() for word in ("start", "keywords", "gutter", "room"))
 
 
 def test_json_tiles_the_transcript_and_records_the_settings(cli, example):

@@ -10,7 +10,7 @@ from segkit_plugins.features.streams import word_range
 
 def zones(document: segkit.Document) -> dict[str, tuple[Ints, Ints]]:
     """Token ranges around each utterance's start. In a long turn, a cue may come late."""
-    since, until = word_range(document, 25, 150)
+    since, until = word_range(document, 25, 400)
     return {
         "earlier": word_range(document, -40, -12),
         "before": word_range(document, -12, 0),

@@ -31,6 +31,10 @@ class Pace(segkit.Feature):
         starts, ends = speech_intervals(document.timeline)
         pauses = np.log1p(np.append(0, starts[1:] - np.maximum.accumulate(ends)[:-1]).clip(0, 20))
         columns["pause"] = pauses - pauses.mean()
+        overlapping = (
+            np.mean(starts[1:] < document.timeline.ends[:-1] - 0.1) if len(starts) > 1 else 0
+        )
+        columns["crosstalk"] = np.full(len(document), overlapping)
         columns["unusual pause"] = columns["pause"] / (pauses.std() + 0.1)
         totals, places = np.append(0, np.cumsum(pauses**2)), document.words.offsets[:-1]
         own = np.arange(len(document))

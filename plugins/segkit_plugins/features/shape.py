@@ -38,6 +38,9 @@ class Shape(segkit.Feature):
         content = document.is_content[document.words.ids].astype(np.float64)
         shares = window_means(document, "content", content, (-60, -15), (-15, 0), (0, 10), (10, 50))
         columns |= {name: standardised(values) for name, values in shares.items()}
+        # What kind of talk this is decides how far the other evidence can be trusted.
+        replies = np.count_nonzero(document.word_counts <= 2) / (document.size.words + 100)
+        columns["replies"] = np.full(len(document), np.log(replies + 0.001))
         places = document.words.offsets[:-1]
         for scale in (15, 80, 400):
             columns[f"start {scale}"] = np.exp(-places / scale)

@@ -77,10 +77,15 @@ def least_error(
     first, _ = _neighbourhoods(document)
     earned, shared = np.append(scale * hit, 0.0), np.append(first[(first - 1).clip(0)], size)
 
+    whole = posterior.together(np.array([0]), np.array([size - 1]))[0]
+
     def solver(lattice: Lattice) -> Ints:
         _add_gains(
             lattice.scores, lattice.nodes, gains, window, earned, shared, scale * loss.threshold
         )
+        if lattice.scores.shape[1] == len(lattice.nodes) - 1:
+            # With no boundary, F1 is 1 if there is truly none and else 0, which no line captures.
+            lattice.scores[-1, -1] += loss.f1 * (whole - 0.5)
         return lattice.best()
 
     return solve(document, _within_support(options), solver, _likely(document, probabilities), span)

@@ -31,6 +31,10 @@ _VAGUE = frozenset(
     thoughts thousand three time times today told tomorrow topic totally tried true turn twelve
     twenty type understand wait week weeks welcome wonder wondering work worked working works worth
     wrong year years yesterday zero last old thinks knows knew gosh god damn shit fuck fucking blah
+    monday tuesday wednesday thursday friday saturday sunday hour hours month months tonight later
+    earlier soon pound pounds dollar dollars percent whoever oughta dunno lemme gimme wants needed
+    specific specifically general current currently recent discuss discussed discussing bring
+    couldn didn doesn isn taken seeing looked lovely brilliant fantastic amazing
 """.split()
 )
 

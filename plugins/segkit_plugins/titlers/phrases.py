@@ -11,11 +11,15 @@ from segkit import Floats, Ints
 
 _LONGEST = 3
 # A topic is usually named as it opens: a use there counts this much more, fading over some words.
-_OPENING_BONUS = 2.0
-_OPENING_WORDS = 50
+_OPENING_BONUS = 4.0
+_OPENING_WORDS = 40
 # A word that the rest of the meeting lacks is taken to come once in this many words.
-_UNSEEN = 2000
-_REPEATS = 0.7
+_UNSEEN = 10_000
+# The power of a phrase's uses: below 1, a longer and rarer phrase can beat its commonest word.
+_REPEATS = 0.8
+# A token less fit for a title than this joins no phrase.
+_WEAK = 0.15
+_CHANCE = 0.4
 _MOST_TRIED = 40
 
 
@@ -69,8 +73,8 @@ class Ranking:
             _, first, group, uses = np.unique(
                 group, return_index=True, return_inverse=True, return_counts=True
             )
-            # Words that meet once are seldom a phrase, unless they open the topic.
-            mass = np.bincount(group, weight[starts]) - (length > 1) * 0.8
+            # Words that meet once are seldom a phrase.
+            mass = np.bincount(group, weight[starts]) * (1 - (length > 1) * _CHANCE / uses)
             scores = mass**_REPEATS * total[first] * ~self._is_number[places[starts[first]]]
             latest = np.zeros(len(uses), np.int64)
             latest[group] = starts
@@ -94,6 +98,7 @@ class Ranking:
         last = np.minimum(starts + length - 1, len(places) - 1)
         goes_on = places[last] - places[starts] == length - 1
         goes_on &= (last - starts == length - 1) & (term[last] != term[last - 1])
+        goes_on &= np.minimum(self._salience[places[starts]], self._salience[places[last]]) > _WEAK
         goes_on &= self._utterance_of[places[last]] == self._utterance_of[places[starts]]
         last = last[goes_on]
         return (

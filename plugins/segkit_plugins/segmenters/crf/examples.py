@@ -11,9 +11,11 @@ import numpy as np
 
 import segkit
 from segkit_plugins.segmenters.crf.inputs import Inputs
-from segkit_plugins.segmenters.crf.variants import Marked, Unfamiliar, one_topic, variants
+from segkit_plugins.segmenters.crf.mix import forms_of
+from segkit_plugins.segmenters.crf.variants import Marked, Unfamiliar
 
-_ONE_TOPIC_WEIGHT = 1.0
+# People seldom ask for the topics of a meeting that has only one.
+_ONE_TOPIC_WEIGHT = 0.5
 
 
 @attrs.frozen(eq=False)
@@ -52,21 +54,16 @@ def examples_of(
         zip(documents, references, corpora, strict=True)
     ):
         given = Marked(document, reference)
-        forms = [given, *(variants(given, rng) if recut else ())]
+        forms = [given, *(forms_of(given, rng) if recut else ())]
         # Halfway between counting topics alike and counting corpora alike.
         weight = (topics.total() / len(topics) / topics[corpus]) ** 0.5 / len(forms)
-        weights = [weight] * len(forms)
-        if recut:
-            forms += one_topic(forms[rng.integers(len(forms))], rng)
-            weights.append(weight * _ONE_TOPIC_WEIGHT)
-        for form, its_weight in zip(forms, weights, strict=False):
+        for form in forms:
             inputs = Inputs.of(features, form.document)
             if isinstance(form.document.language, Unfamiliar):
                 _forget_cue_words(inputs)
+            share = weight if form.reference.boundaries else weight * _ONE_TOPIC_WEIGHT
             examples.append(
-                Example(
-                    form.document, form.reference, inputs, corpus, number, form is given, its_weight
-                )
+                Example(form.document, form.reference, inputs, corpus, number, form is given, share)
             )
     return examples
 

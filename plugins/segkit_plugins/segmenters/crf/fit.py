@@ -12,7 +12,9 @@ from segkit import Floats
 from segkit_plugins.inference.decoding import NEAR_WORDS, Loss, least_error, nearby_probabilities
 from segkit_plugins.segmenters.crf.examples import Example
 from segkit_plugins.segmenters.crf.fit_potentials import FIRST_WEIGHTS, Problem, fit_potentials
-from segkit_plugins.segmenters.crf.fit_scorer import Penalties, Rows, fit_scorer, layout
+from segkit_plugins.segmenters.crf.fit_scorer import Recipe, fit_scorer
+from segkit_plugins.segmenters.crf.layout import layout
+from segkit_plugins.segmenters.crf.rows import Rows
 from segkit_plugins.segmenters.crf.scorer import Scorer
 from segkit_plugins.segmenters.crf.state import Level, State, logit
 
@@ -42,9 +44,8 @@ def fit(
         for example, scores in zip(examples, held_out, strict=True):
             marks = (example.reference.flattened() if depth else example.reference).boundaries
             if depth == 0 or (example.meeting in nested and marks != example.reference.boundaries):
-                cued = scorer.is_cued(example.inputs)
                 problem = Problem.of(
-                    example.document, marks, scores, cued, example.weight, options, spacing
+                    example.document, marks, scores, example.weight, options, spacing
                 )
                 if problem is not None:
                     problems[problem] = (example, marks)
@@ -63,8 +64,8 @@ def _scorer(
 
     Weights fitted on those trust the scorer only as far as it transfers.
     """
-    rng, penalties = np.random.default_rng(seed), Penalties()
-    start = layout(examples, base.scorer if base else None, penalties.units, rng)
+    rng, recipe = np.random.default_rng(seed), Recipe()
+    start = layout(examples, base.scorer if base else None, recipe.units)
     rows = [Rows.of(example, start, rng) for example in examples]
     groups: list[str | int] = [example.corpus for example in examples]
     if not 3 <= len(set(groups)) <= 2 * _FOLDS:
@@ -75,14 +76,14 @@ def _scorer(
             others = fit_scorer(
                 [r for r, its in zip(rows, groups, strict=True) if its != group],
                 start,
-                penalties,
+                recipe,
                 rng,
             )
             held_out |= {
                 i: others.scores(examples[i].inputs) for i, its in enumerate(groups) if its == group
             }
             advance(1)
-        return fit_scorer(rows, start, penalties, rng), [held_out[i] for i in range(len(examples))]
+        return fit_scorer(rows, start, recipe, rng), [held_out[i] for i in range(len(examples))]
 
 
 def _calibrated(

@@ -12,20 +12,12 @@ import segkit
 from segkit import Floats, Ints
 from segkit_plugins.inference.engine import DEFAULT_SPAN, solve
 from segkit_plugins.inference.lattice import Lattice
-from segkit_plugins.inference.word_scores import add_stream
 from segkit_plugins.segmenters.crf import potentials
 from segkit_plugins.segmenters.crf.potentials import Weights
 from segkit_plugins.segmenters.crf.scorer import Singles
 
 # Where a fit from scratch starts; every other weight starts at 0.
-FIRST_WEIGHTS = {
-    "one": 5.0,
-    "unit": -1.0,
-    "share": 0.8,
-    "words": 0.02,
-    "content": 0.02,
-    "speakers": 0.02,
-}
+FIRST_WEIGHTS = {"one": 4.0, "unit": -0.8, "share": 0.8, "recurring": 0.01, "content": 0.05}
 
 
 @attrs.frozen(eq=False)
@@ -51,7 +43,6 @@ class Problem:
         document: segkit.Document,
         marks: Sequence[int],
         scores: Floats,
-        cued: bool,
         weight: float,
         options: segkit.Options,
         spacing: int,
@@ -82,16 +73,16 @@ class Problem:
                 document, offsets[lattice.nodes[ends]] - offsets[lattice.nodes[ends - 1 - back]]
             )
         )
-        for name, values in potentials.boundary_columns(document, scores, places, cued).items():
+        for name, values in potentials.boundary_columns(document, scores, places).items():
             columns[name] = np.pad(values, 1)[ends]
-        for name, (terms, concentration, background) in potentials.streams(document).items():
+        for name in potentials.COHESIONS:
             blank = attrs.evolve(lattice, scores=np.zeros(lattice.scores.shape))
-            add_stream(blank, terms, concentration, background, DEFAULT_SPAN, 1.0)
+            potentials.add_cohesion(blank, document, {name: 1.0})
             # Scoring each block alone takes out a part that every segmentation shares.
             alone = np.cumsum(blank.scores[:, 0])
             columns[name] = blank.scores.flat[cells] - (alone[ends] - alone[ends - 1 - back])
-        values: Singles = np.array(list(columns.values())).astype(np.float32)
-        return cls(lattice, cells, list(columns), values, np.searchsorted(cells, wanted), weight)
+        table = np.array(list(columns.values()), np.float32)
+        return cls(lattice, cells, list(columns), table, np.searchsorted(cells, wanted), weight)
 
     def weighted(self, weights: Weights) -> Lattice:
         """The lattice under some weights."""

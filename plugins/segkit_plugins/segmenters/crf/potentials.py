@@ -1,4 +1,4 @@
-"""What the engine weighs: each candidate, and each segment's words, speakers and length."""
+"""What the engine weighs: each candidate, and each segment's words and length."""
 
 from __future__ import annotations
 
@@ -9,14 +9,19 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
+from segkit_plugins.features.streams import gaps
 from segkit_plugins.inference.compiled import kernel
 from segkit_plugins.inference.engine import DEFAULT_SPAN
 from segkit_plugins.inference.lattice import Lattice
 from segkit_plugins.inference.word_scores import add_stream
+from segkit_plugins.segmenters.crf.habits import habit_columns
 
 Weights = Mapping[str, float]
 
-_KNOTS = (20, 60, 200, 600, 2000, 6000)
+COHESIONS = ("recurring", "content")
+
+_ECHO_WORDS = 40
+_KNOTS = (100, 250, 600, 2000, 6000)
 # People mark about as many topics in a short meeting as in a long one, between these sizes.
 _SIZES = (1000, 15_000)
 
@@ -56,7 +61,7 @@ def _meeting_size(document: segkit.Document) -> float:
 
 
 def boundary_columns(
-    document: segkit.Document, scores: Floats, boundaries: Ints, cued: bool
+    document: segkit.Document, scores: Floats, boundaries: Ints
 ) -> dict[str, Floats]:
     """Each of shape (boundaries,). A candidate stands for all the utterances nearest to it."""
     ones, words = np.ones(len(boundaries)), max(1, document.size.words)
@@ -76,14 +81,13 @@ def boundary_columns(
         "contrast": ones * math.log(odds.mean()),
         "share": share,
         "high share": np.maximum(share + 2, 0),
-        "uncued": ones * (not cued),
-        "uncued share": (share + 2) * (not cued),
+        **habit_columns(document, scores, boundaries),
     }
 
 
 def length_columns(document: segkit.Document, lengths: Ints) -> Iterator[tuple[str, Floats]]:
     """A piecewise linear function of the log length in words, and the share of the meeting."""
-    logs = np.log(np.maximum(lengths, 1.0))
+    logs = np.log(np.maximum(lengths, 30.0))
     for knot in _KNOTS:
         yield f"under {knot}", np.minimum(logs - math.log(knot), 0)
     yield "root share", np.sqrt(lengths / _meeting_size(document))
@@ -91,41 +95,34 @@ def length_columns(document: segkit.Document, lengths: Ints) -> Iterator[tuple[s
     yield "whole size", (lengths == document.size.words) * math.log(_meeting_size(document) / 1000)
 
 
-def streams(document: segkit.Document) -> dict[str, tuple[segkit.Terms, float, float]]:
-    """Each stream with its Dirichlet's weight on a term, and its weight spread by frequency."""
-    found = {"words": (document.stems, 0.2, 0.0), "content": (document.content, 0.1, 100.0)}
-    if "speakers" in document.provides:
-        found["speakers"] = (_turns(document), 0.2, 0.0)
-    return found
+def add_cohesion(lattice: Lattice, document: segkit.Document, weights: Weights) -> None:
+    """Add the marginal likelihood of each segment's content words, in two ways.
 
-
-def _turns(document: segkit.Document) -> segkit.Terms:
-    """Each speaker as often as the log of their turn's words, so that no monologue dominates."""
-    speakers, offsets = document.speaker_ids, document.words.offsets
-    turn_start = np.maximum.accumulate(
-        np.where(np.diff(speakers, prepend=-1) != 0, offsets[:-1], 0)
+    `recurring` skips words that only echo the last sentence or two. `content` counts for more in a
+    short meeting, where it decides whether there are topics at all.
+    """
+    content, words = document.content, document.size.words
+    places = np.flatnonzero(document.is_content[document.words.ids])
+    kept = gaps(content.ids, places, len(content.vocabulary), words)[0] > _ECHO_WORDS
+    recurring = segkit.Terms(
+        content.ids[kept], np.append(0, np.cumsum(kept))[content.offsets], content.vocabulary
     )
-    before, after = (
-        np.sqrt(edge - turn_start).astype(np.int64) for edge in (offsets[:-1], offsets[1:])
-    )
-    names = [str(number) for number in range(speakers.max() + 1)]
-    return segkit.Terms(
-        np.repeat(speakers, after - before), np.append(0, np.cumsum(after - before)), names
-    )
+    add_stream(lattice, recurring, 0.1, 100.0, DEFAULT_SPAN, weights.get("recurring", 0.0))
+    scale = (_SIZES[0] / min(max(words, 100), _SIZES[1])) ** 0.7
+    add_stream(lattice, content, 0.3, 20.0, DEFAULT_SPAN, scale * weights.get("content", 0.0))
 
 
 def add_all(
-    lattice: Lattice, document: segkit.Document, scores: Floats, cued: bool, weights: Weights
+    lattice: Lattice, document: segkit.Document, scores: Floats, weights: Weights
 ) -> Floats:
     """Add the segments' weighted potentials to the lattice, and return each boundary's."""
-    for name, (terms, concentration, background) in streams(document).items():
-        add_stream(lattice, terms, concentration, background, DEFAULT_SPAN, weights.get(name, 0.0))
+    add_cohesion(lattice, document, weights)
     lengths = np.arange(document.size.words + 1)
     table = sum(
         weights.get(name, 0.0) * values for name, values in length_columns(document, lengths)
     )
     lattice.add_by_length(document.words.offsets, np.asarray(table))
     at_boundaries = np.zeros(len(document))
-    for name, values in boundary_columns(document, scores, lattice.nodes[1:-1], cued).items():
+    for name, values in boundary_columns(document, scores, lattice.nodes[1:-1]).items():
         at_boundaries[lattice.nodes[1:-1]] += weights.get(name, 0.0) * values
     return at_boundaries

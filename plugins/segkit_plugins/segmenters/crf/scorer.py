@@ -97,10 +97,6 @@ class Scorer:
         """Shape (utterances,). Only differences within a document mean anything."""
         return sum(self.cue_scores(inputs).values(), self.network(self.matrix(inputs)))
 
-    def is_cued(self, inputs: Inputs) -> bool:
-        """Whether it has cue words for the document's language."""
-        return not self.cues.keys().isdisjoint(inputs.bags)
-
     def contributions(self, inputs: Inputs, rows: Ints) -> dict[str, Floats]:
         """By feature, how far the scores of some utterances would fall if it were unremarkable."""
         matrix, found = self.matrix(inputs, rows), {}

@@ -46,7 +46,7 @@ class Crf(segkit.TrainableSegmenter):
     shipped_model = Path(__file__).with_name("default-model.json")
 
     threshold: float = segkit.parameter(
-        0.25, "What a boundary costs in decoding; lower gives more topics.", least=0, below=1
+        0.36, "What a boundary costs in decoding; lower gives more topics.", least=0, below=1
     )
     spacing: int = segkit.parameter(
         40, "Keep candidates that score best within this many words; 0 keeps all.", least=0
@@ -63,6 +63,10 @@ class Crf(segkit.TrainableSegmenter):
     def adapts(self) -> bool:
         return self.adapt
 
+    @property
+    def _loss(self) -> Loss:
+        return Loss(windowdiff=0.3, f1=0.7, threshold=self.threshold)
+
     def fit(
         self,
         documents: Sequence[segkit.Document],
@@ -77,9 +81,7 @@ class Crf(segkit.TrainableSegmenter):
             raise segkit.OptionError("training needs a meeting with at least two topics marked")
         rng = np.random.default_rng(options.seed)
         examples = examples_of(documents, references, options.features, self.recut, rng)
-        return fit(
-            examples, options.model, options, Loss(threshold=self.threshold), self.spacing
-        ).to_plain()
+        return fit(examples, options.model, options, self._loss, self.spacing).to_plain()
 
     def load(self, state: Mapping[str, Any]) -> State:
         return State.from_plain(state)
@@ -93,21 +95,19 @@ class Crf(segkit.TrainableSegmenter):
         untrained = Evidence.of(
             [f for f in options.features if segkit.name_of(f) not in known], document
         )
-        scores, cued = state.scorer.scores(inputs), state.scorer.is_cued(inputs)
+        scores = state.scorer.scores(inputs)
         guesses = first_odds(untrained, document, options)
         places = potentials.peaks(document, sum(guesses, scores), self.spacing)
 
         def decoded(level: Level, limits: segkit.Options, fixed: Ints) -> segkit.Segmentation:
             def solver(lattice: Lattice) -> tuple[Posterior, list[Floats]]:
-                own = potentials.add_all(lattice, document, scores, cued, level.weights)
+                own = potentials.add_all(lattice, document, scores, level.weights)
                 own[fixed] += _CERTAIN
                 lattice, odds = with_evidence(lattice, own, untrained, guesses)
                 return lattice.posterior(), odds
 
             posterior, odds = solve(document, limits, solver, np.union1d(places, fixed), self.span)
-            found = least_error(
-                posterior, document, limits, Loss(threshold=self.threshold), self.span
-            )
+            found = least_error(posterior, document, limits, self._loss, self.span)
             evidence = state.scorer.contributions(inputs, found)
             evidence |= {item.name: o[found] for item, o in zip(untrained, odds, strict=True)}
             return level.calibrated(with_confidence(found, posterior, document, evidence))

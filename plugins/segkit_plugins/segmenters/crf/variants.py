@@ -17,7 +17,6 @@ from segkit_plugins.readers.regroup import regroup
 _CAPTION_WORDS = 7
 _REPLY_WORDS = 3
 _HESITATION = re.compile(r"\b(?:u[hm]+|[hm]m+(?:-hmm)?|erm|eh)\b[,.]? ?", re.IGNORECASE)
-_SHORTEST_MEETING = 300
 
 
 @attrs.frozen(eq=False)
@@ -69,16 +68,17 @@ def as_sentences(marked: Marked) -> Marked:
     )
 
 
-def as_turns(marked: Marked) -> Marked:
-    """Whole turns, which short replies do not interrupt, and which a new topic still parts."""
+def as_turns(marked: Marked, longest: float = np.inf) -> Marked:
+    """Turns that short replies do not interrupt, in paragraphs of about `longest` words at most."""
     opens, turns = set(marked.reference.boundaries), []
-    key, speaker = 0, None
+    key, speaker, words = 0, None, 0
     for index, utterance in enumerate(marked.document.utterances):
         takes_floor = (
             marked.document.word_counts[index] > _REPLY_WORDS and utterance.speaker != speaker
         )
-        if takes_floor or index in opens:
-            key, speaker = key + 1, utterance.speaker
+        if takes_floor or index in opens or words > longest:
+            key, speaker, words = key + 1, utterance.speaker, 0
+        words += marked.document.word_counts[index]
         turns.append(key)
     merged = []
     for _, group in groupby(
@@ -124,41 +124,18 @@ def without(marked: Marked, *, times: bool = False, speakers: bool = False) -> M
     )
 
 
-def excerpt(marked: Marked, segments: Sequence[segkit.Segment]) -> Marked:
-    """Some consecutive segments as a meeting of their own, with those as its topics."""
-    first, last = segments[0].start_index, segments[-1].end_index
-    transcript = segkit.Transcript(marked.document.utterances[first:last])
-    reference = segkit.Segmentation.from_boundaries(
-        [s.start_index - first for s in segments[1:]], last - first
-    )
-    return Marked(segkit.Document(transcript, marked.document.language), reference)
-
-
-def condensed(marked: Marked, words: float) -> Marked:
-    """A short meeting of about that many words: the beginning and the end of some of the topics."""
-    offsets, starts = marked.document.words.offsets, []
-    kept: list[int] = []
-    segments = marked.reference.segments[: max(3, round(words / _SHORTEST_MEETING))]
-    share = min(1, words / max(1, offsets[segments[-1].end_index]))
-    for segment in segments:
-        first, last = offsets[segment.start_index], offsets[segment.end_index]
-        length = np.sqrt(share * (last - first) * words / len(segments))
-        starts.append(len(kept))
-        kept += [
-            index
-            for index in range(segment.start_index, segment.end_index)
-            if offsets[index] <= first + 0.75 * length or offsets[index + 1] >= last - 0.25 * length
-        ]
+def spliced(marked: Marked, pieces: Sequence[Sequence[int]]) -> Marked:
+    """A meeting of the chosen utterances, with one topic for each piece and the times closed up."""
+    kept = [index for piece in pieces for index in piece]
     utterances = [marked.document.utterances[index] for index in kept]
     if "times" in marked.document.provides:
         timeline = marked.document.timeline
         durations = np.diff(timeline.edges)[kept]
         shifts = np.cumsum(durations) - durations - timeline.starts[kept]
-        utterances = [
-            _shifted(u, shift) for u, shift in zip(utterances, shifts.tolist(), strict=True)
-        ]
+        utterances = list(map(_shifted, utterances, shifts.tolist()))
     document = segkit.Document(segkit.Transcript(utterances), marked.document.language)
-    return Marked(document, segkit.Segmentation.from_boundaries(starts[1:], len(kept)))
+    starts = np.cumsum(list(map(len, pieces)))[:-1]
+    return Marked(document, segkit.Segmentation.from_boundaries(starts, len(kept)))
 
 
 def _shifted(utterance: Utterance, seconds: float) -> Utterance:
@@ -222,30 +199,3 @@ def unfamiliar(marked: Marked, *, lists: bool) -> Marked:
     return Marked(
         segkit.Document(segkit.Transcript(document.utterances), language), marked.reference
     )
-
-
-def variants(marked: Marked, rng: np.random.Generator) -> list[Marked]:
-    """Five other forms of a meeting, each without some of its times, speakers or cues."""
-    tidy = tidied(marked)
-    sentences, turns = as_sentences(tidy), as_turns(tidy)
-    captions = as_captions(tidy if rng.random() < 0.5 else marked)
-    foreign = [tidy, sentences, turns][rng.integers(3)]
-    short = with_idle_time(condensed(sentences, rng.uniform(700, 3000)), rng)
-    return [
-        without(short, times=rng.random() < 0.2, speakers=rng.random() < 0.6),
-        without(sentences, times=rng.random() < 0.2, speakers=rng.random() < 0.5),
-        without(captions, times=rng.random() < 0.2),
-        without(turns, times=rng.random() < 0.6, speakers=rng.random() < 0.15),
-        unfamiliar(
-            without(foreign, times=rng.random() < 0.5, speakers=rng.random() < 0.3),
-            lists=rng.random() < 0.3,
-        ),
-    ]
-
-
-def one_topic(marked: Marked, rng: np.random.Generator) -> list[Marked]:
-    """A topic of some length that has no sub-topics, as a meeting of its own; or nothing."""
-    offsets = marked.document.words.offsets
-    leaves = marked.reference.flattened().segments
-    long = [s for s in leaves if offsets[s.end_index] - offsets[s.start_index] >= _SHORTEST_MEETING]
-    return [excerpt(marked, [long[rng.integers(len(long))]])] if long else []
