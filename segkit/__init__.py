@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from segkit.errors import InputError, OptionError, PluginError, SegkitError
+from segkit.errors import InputError, NotATranscript, OptionError, PluginError, SegkitError
 from segkit.hookspecs import Register, hookimpl
 from segkit.interfaces import (
     BoundaryPrior,
@@ -39,6 +39,7 @@ from segkit.version import __version__
 if TYPE_CHECKING:
     from segkit.api import evaluate, score, segment, train, write
     from segkit.arrays import Bools, Floats, Ints
+    from segkit.batch import Outcome, segment_all
     from segkit.columns import Bags, Columns
     from segkit.document import Document, Terms
     from segkit.scores import Evaluation, Scores
@@ -49,6 +50,7 @@ _LAZY = {
     "api": ("evaluate", "score", "segment", "train", "write"),
     "scores": ("Evaluation", "Scores"),
     "arrays": ("Bools", "Floats", "Ints"),
+    "batch": ("Outcome", "segment_all"),
     "columns": ("Bags", "Columns"),
     "document": ("Document", "Terms"),
     "timeline": ("Timeline",),
@@ -80,8 +82,10 @@ __all__ = [
     "Length",
     "Metric",
     "Model",
+    "NotATranscript",
     "OptionError",
     "Options",
+    "Outcome",
     "PluginError",
     "Register",
     "Result",
@@ -119,6 +123,7 @@ __all__ = [
     "register",
     "score",
     "segment",
+    "segment_all",
     "table",
     "to_jsonl",
     "train",

@@ -80,6 +80,8 @@ def evaluate(
     joined: bool | None = None,
     folds: int | None = None,
     allow_seen: bool | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     **options: Unpack[ComponentOptions],
 ) -> Evaluation:
     """Segment a corpus and score the result against its topic marks.
@@ -91,6 +93,8 @@ def evaluate(
         joined: Segment and score the meetings as one sequence.
         folds: Cross-validate trainable segmenters over this many groups of meetings.
         allow_seen: Score a model even on meetings that it was trained on.
+        jobs: The number of processes; 0 for one a core.
+        scheduler: The address of a Dask scheduler to run on.
         **options: As for `segment`. `segmenter` may be a list, and `topics="reference"` gives
             each meeting's own count.
     """
@@ -102,6 +106,8 @@ def evaluate(
             "joined": joined,
             "folds": folds,
             "allow_seen": allow_seen,
+            "jobs": jobs,
+            "scheduler": scheduler,
         }
     )
     return evaluation.evaluate(transcripts_of(corpus, settings), settings)

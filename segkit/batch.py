@@ -1,57 +1,278 @@
-"""Segments several inputs, into one stream or one file each."""
+"""Segments any number of inputs, into one stream or one file each, and goes on where it stopped."""
+
+# os.path accepts any name that a user may type, where pathlib raises.
+# ruff: noqa: PTH112, PTH113
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import Literal, Unpack
+from urllib.parse import quote
 
-from segkit.api import transcripts_of, write
+import attrs
+
+from segkit.api import write
 from segkit.assembly import only_pipeline
 from segkit.document import Document
-from segkit.errors import OptionError
-from segkit.interfaces import Writer
+from segkit.errors import NotATranscript, OptionError, SegkitError
+from segkit.inputs import Inputs, Item
+from segkit.interfaces import CorpusReader, Writer
 from segkit.output import check_target, write_atomically
+from segkit.parallel import ordered_map
+from segkit.pipeline import Pipeline
+from segkit.progress import progress
+from segkit.reading import read_file
 from segkit.registry import name_of
-from segkit.settings import Settings
-from segkit.specs import build
+from segkit.selection import Selection
+from segkit.settings import ComponentOptions, Settings
+from segkit.source import Source
+from segkit.specs import Spec, build
 from segkit.transcript import Transcript
 
 
-def segment_inputs(
-    inputs: Sequence[str],
-    settings: Settings,
-    show: Callable[[str | bytes], None],
-    say: Callable[[str], None],
-) -> None:
-    """Segment every transcript in the inputs, and show or write each result in order."""
-    pipeline, writer = only_pipeline(settings), build(Writer, settings.format or "table")
-    output = None if settings.output in (None, "-") else Path(str(settings.output))
-    transcripts = transcripts_of(inputs, settings)
-    first = list(islice(transcripts, 2))
-    several = len(first) > 1
-    if several and output is None and not writer.streams:
-        raise OptionError(
-            f"{name_of(writer)} holds one transcript a file: name a folder with --output"
+@attrs.frozen
+class Outcome:
+    """What became of one input.
+
+    Attributes:
+        name: Its path.
+        status: `done`; `kept` if its result exists, `stale` if that is older than the input;
+            `skipped` if it is no transcript; or `failed`.
+        message: Why it is stale, skipped or failed.
+        content: The result, unless it went to a file.
+        path: Where its result is.
+        notes: What the reader and the segmenter had to say.
+    """
+
+    name: str
+    status: Literal["done", "kept", "stale", "skipped", "failed"]
+    message: str = ""
+    content: str | bytes | None = attrs.field(default=None, repr=False)
+    path: Path | None = None
+    notes: tuple[str, ...] = ()
+
+
+def segment_all(
+    inputs: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    *,
+    format: Spec | None = None,
+    output: str | os.PathLike[str] | None = None,
+    force: bool | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **options: Unpack[ComponentOptions],
+) -> list[Outcome]:
+    """Segment files, folders, zips and patterns as the command does. A bad file stops nothing.
+
+    Args:
+        inputs: Folders are searched at any depth.
+        format: The writer; `table` by default.
+        output: A folder for the results. Without it, each outcome holds its result.
+        force: Replace results that exist.
+        jobs: The number of processes; 0 for one a core.
+        scheduler: The address of a Dask scheduler to run on.
+        **options: As for `segment`.
+    """
+    given = {
+        "format": format,
+        "output": output,
+        "force": force,
+        "jobs": jobs,
+        "scheduler": scheduler,
+    }
+    paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    return list(outcomes(paths, Settings.of({**options, **given})))
+
+
+# An outcome, with its meeting's id and its place below the output folder.
+_Placed = tuple[Outcome, str | None, PurePosixPath]
+
+
+@attrs.frozen
+class _Work:
+    """What a worker does with an item. It touches no file, so it can run anywhere, and twice."""
+
+    pipeline: Pipeline
+    writer: Writer
+    reader: CorpusReader | None
+    selection: Selection
+    pooled: dict[str, Document] = attrs.Factory(dict)
+
+    def __call__(self, item: Item | _Placed) -> list[_Placed]:
+        if not isinstance(item, Item):
+            return [item]
+        try:
+            found = self.transcripts(item)
+        except SegkitError as error:
+            return [_refused(item, error)]
+        several = len(found) > 1
+        return [
+            (self._outcome(t), t.id, item.place / _file_name(t.id) if several else item.place)
+            for t in found
+            if self.selection.wants(t.id)
+        ]
+
+    def transcripts(self, item: Item) -> list[Transcript]:
+        """All that the item holds."""
+        if isinstance(item.content, SegkitError):
+            raise item.content
+        if isinstance(item.content, Transcript):
+            return [item.content]
+        return list(read_file(item.content, self.reader, lambda _: True))
+
+    def _outcome(self, transcript: Transcript) -> Outcome:
+        name = transcript.name
+        try:
+            result = self.pipeline.run(transcript, self.pooled.get(f"{name}/{transcript.id}"))
+            return Outcome(name, "done", content=write(result, self.writer), notes=result.notes)
+        except SegkitError as error:
+            return _failure(name, error)
+
+
+def _file_name(meeting: str) -> str:
+    return quote(meeting, safe=" ").replace("..", "%2E%2E")
+
+
+def _failure(name: str, error: SegkitError) -> Outcome:
+    if os.environ.get("SEGKIT_TRACEBACK"):
+        raise error
+    return Outcome(name, "failed", str(error) if name in str(error) else f"{name}: {error}")
+
+
+def _refused(item: Item, error: SegkitError) -> _Placed:
+    skips = isinstance(error, NotATranscript) and not item.named
+    outcome = Outcome(item.name, "skipped", str(error)) if skips else _failure(item.name, error)
+    return outcome, None, item.place
+
+
+@attrs.frozen
+class _Destination:
+    """Where results go: nowhere, to one file, or below a folder. Only this process writes."""
+
+    inputs: Inputs
+    settings: Settings
+    suffix: str
+    output: Path | None
+    is_file: bool
+
+    def _path(self, place: PurePosixPath) -> Path | None:
+        return self.output and (
+            self.output if self.is_file else self.output / f"{place}{self.suffix}"
         )
-    work: Iterable[tuple[Transcript, Document]] = (
-        (t, pipeline.document(t)) for t in chain(first, transcripts)
+
+    def existing(self, name: str, place: PurePosixPath) -> Outcome | None:
+        """The outcome for an input whose result is there already, and stays."""
+        path = self._path(place)
+        if path is None or self.is_file or self.settings.force or not os.path.isfile(path):
+            return None
+        # A member of a zip is as old as the zip.
+        origin = next(
+            p for p in (Path(name).absolute(), *Path(name).absolute().parents) if os.path.lexists(p)
+        )
+        if origin.is_file() and origin.stat().st_mtime > path.stat().st_mtime:
+            return Outcome(name, "stale", f"{path} is older than {name}", path=path)
+        return Outcome(name, "kept", path=path)
+
+    def pending(self, item: Item) -> Item | _Placed:
+        """The item with its bytes, or its outcome if there is nothing to do."""
+        try:
+            if self.output and not self.is_file:
+                self.inputs.protect(self.output / f"{item.place}{self.suffix}", self.output)
+            if kept := self.existing(item.name, item.place):
+                meeting = (
+                    item.content.id if isinstance(item.content, Transcript) else item.place.stem
+                )
+                return kept, meeting, item.place
+            return (
+                attrs.evolve(item, content=item.content.loaded())
+                if isinstance(item.content, Source)
+                else item
+            )
+        except SegkitError as error:
+            return _refused(item, error)
+
+    def delivered(self, outcome: Outcome, place: PurePosixPath) -> Outcome:
+        """The outcome, once any result that belongs in a file is there."""
+        path = self._path(place)
+        if path is None or outcome.content is None:
+            return outcome
+        try:
+            if kept := self.existing(outcome.name, place):
+                return kept
+            check_target(path, force=self.settings.force, inputs=self.settings.files)
+            write_atomically(path, outcome.content)
+        except SegkitError as error:
+            return _failure(outcome.name, error)
+        return attrs.evolve(outcome, content=None, path=path)
+
+
+def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Iterator[Outcome]:
+    """Each input's outcome, in order, as soon as it is known."""
+    reader = None if settings.reader is None else build(CorpusReader, settings.reader)
+    selection = Selection(settings.meetings)
+    work = _Work(
+        only_pipeline(settings), build(Writer, settings.format or "table"), reader, selection
     )
-    if any(member.segmenter.pooled for member in pipeline.family):
-        work = list(work)
-        pipeline = pipeline.pooled_over([document for _, document in work])
-    for transcript, document in work:
-        target = output
-        if output is not None and (several or output.is_dir()):
-            base = os.path.commonpath([Path(name).absolute().parent for name in inputs])
-            target = output / (os.path.relpath(transcript.source, base) + writer.suffix)
-        if target is not None:
-            check_target(target, force=settings.force, inputs=inputs)
-        result = pipeline.run(transcript, document)
-        for note in result.notes:
-            say(f"note: {transcript.name}: {note}")
-        if target is None:
-            show(write(result, writer))
-        else:
-            write_atomically(target, write(result, writer))
+    output = None if settings.output in (None, "-") else Path(str(settings.output))
+    inputs = Inputs(paths, output)
+    items: Iterable[Item] = inputs.items(reader, selection)
+    first = list(islice(items, 2))
+    if inputs.is_one_file and len(first) == 1:
+        first = _meetings_of(first[0], work)
+    alone = inputs.is_one_file and len(first) <= 1
+    wants_folder = output is not None and (
+        os.path.isdir(output) or str(settings.output).endswith(("/", os.sep))
+    )
+    is_file = output is not None and alone and not wants_folder
+    if output is None and not (alone or work.writer.streams):
+        raise OptionError(
+            f"{name_of(work.writer)} holds one transcript a file: name a folder with --output"
+        )
+    if output and is_file:
+        check_target(output, force=settings.force, inputs=[*inputs.names, *settings.files])
+    elif output:
+        if os.path.lexists(output) and not output.is_dir():
+            check_target(output, force=True, inputs=inputs.names)
+            raise OptionError(f"{output}: is a file, but several inputs need a folder")
+        inputs.protect(output, output)
+    destination = _Destination(inputs, settings, work.writer.suffix, output, is_file)
+
+    items = chain(first, items)
+    if any(member.segmenter.pooled for member in work.pipeline.family):
+        items = list(items)
+        work = _pooled(work, items)
+    # A bar would tangle with results on the same terminal.
+    with progress("segmenting", inputs.count, shown=output is not None and not alone) as advance:
+        for placed in ordered_map(work, map(destination.pending, items), settings):
+            for outcome, meeting, place in placed:
+                if meeting is None or selection.wants(meeting):
+                    yield destination.delivered(outcome, place)
+            advance(1)
+    selection.check_all_matched()
+
+
+def _meetings_of(item: Item, work: _Work) -> list[Item]:
+    """The only input's selected meetings: their number decides whether the output is a folder."""
+    try:
+        found = work.transcripts(item)
+    except SegkitError as error:
+        return [attrs.evolve(item, content=error)]
+    return [
+        Item(t.name, item.place / _file_name(t.id) if len(found) > 1 else item.place, t, True)
+        for t in found
+        if work.selection.wants(t.id)
+    ]
+
+
+def _pooled(work: _Work, items: Sequence[Item]) -> _Work:
+    documents: dict[str, Document] = {}
+    for item in items:
+        with suppress(SegkitError):  # It is reported when its turn comes.
+            wanted = (t for t in work.transcripts(item) if work.selection.wants(t.id))
+            documents |= {f"{t.name}/{t.id}": work.pipeline.document(t) for t in wanted}
+    pipeline = work.pipeline.pooled_over(list(documents.values())) if documents else work.pipeline
+    return attrs.evolve(work, pipeline=pipeline, pooled=documents)

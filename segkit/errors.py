@@ -12,12 +12,20 @@ class InputError(SegkitError, ValueError):
     """A file cannot be read. The message names the file, the line if known, and the cause."""
 
 
+class NotATranscript(InputError):
+    """A file is something else, such as a recording. In a folder it is skipped, not an error."""
+
+
 class OptionError(SegkitError, ValueError):
     """An option is unknown, invalid, or cannot be honoured."""
 
 
 class PluginError(SegkitError):
     """A plugin failed to load, raised, or broke its interface's contract."""
+
+
+class SkippedFile(UserWarning):
+    """A file in a corpus was left out, since it is no transcript."""
 
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> OptionError:

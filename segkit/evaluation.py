@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
+import attrs
 import numpy as np
 
 from segkit.assembly import pipelines
@@ -11,6 +13,7 @@ from segkit.cases import Case, at_level, with_reference
 from segkit.document import Document
 from segkit.errors import OptionError
 from segkit.interfaces import Metric, TrainableSegmenter
+from segkit.parallel import ordered_map
 from segkit.pipeline import Pipeline
 from segkit.progress import progress
 from segkit.scores import DocumentScores, Evaluation, Scores, build_metrics
@@ -23,86 +26,107 @@ from segkit.transcript import Transcript
 Row = list[DocumentScores]
 
 
+@attrs.frozen
+class _Trial:
+    """The segmenters and metrics, and all that a worker does with them."""
+
+    pipelines: Sequence[Pipeline]
+    metrics: Mapping[str, Metric]
+    reference: str
+    count_given: bool
+    allow_seen: bool
+
+    def case(self, transcript: Transcript, document: Document | None = None) -> Case:
+        document = document or self.pipelines[0].document(transcript)
+        case = Case(transcript.id, document, transcript.references[self.reference])
+        if not self.allow_seen:
+            refuse_seen(self.pipelines, case)
+        return case
+
+    def row(self, meeting: Transcript | Case) -> Row:
+        case = meeting if isinstance(meeting, Case) else self.case(meeting)
+        topics = len(case.reference.segments) if self.count_given else None
+        found = (at_level(p.segment(case.document, topics), self.reference) for p in self.pipelines)
+        return [case.scored(hypothesis, self.metrics) for hypothesis in (None, *found)]
+
+    def fold(self, cases: Sequence[Case], held_out: Sequence[int]) -> list[Row]:
+        """The rows of some meetings, from models that were fitted on the others."""
+        others = [cases[index] for index in sorted(set(range(len(cases))) - set(held_out))]
+        trial = attrs.evolve(
+            self, pipelines=[fitted(p, others, self.reference) for p in self.pipelines]
+        )
+        return [trial.row(cases[index]) for index in held_out]
+
+    def rows(self, cases: Sequence[Case], indexes: Sequence[int]) -> list[Row]:
+        return [self.row(cases[index]) for index in indexes]
+
+
 def evaluate(transcripts: Iterable[Transcript], settings: Settings) -> Evaluation:
     """Score every segmenter of the settings."""
     built = pipelines(settings, training=settings.folds is not None)
-    metrics = build_metrics(settings.metrics)
+    count_given = settings.topics == "reference"
+    trial = _Trial(
+        built, build_metrics(settings.metrics), settings.reference, count_given, settings.allow_seen
+    )
     notes: list[str] = []
-    pool: dict[int, Document] = {}
-    if any(member.segmenter.pooled for pipeline in built for member in pipeline.family):
-        # Meetings without the reference are not scored, but a pooled segmenter learns from them.
-        transcripts = list(transcripts)
-        pool = {id(transcript): built[0].document(transcript) for transcript in transcripts}
-
-    def read_cases() -> Iterator[Case]:
-        for transcript in with_reference(transcripts, settings.reference, notes):
-            document = pool.get(id(transcript)) or built[0].document(transcript)
-            case = Case(transcript.id, document, transcript.references[settings.reference])
-            if not settings.allow_seen:
-                refuse_seen(built, case)
-            yield case
-
-    cases: Iterable[Case] = read_cases()
-    if pool:
-        cases = list(cases)
-        built = [pipeline.pooled_over(list(pool.values())) for pipeline in built]
-    if settings.folds:
-        rows = _cross_validated(built, list(cases), metrics, settings)
+    family = [member.segmenter for pipeline in built for member in pipeline.family]
+    if settings.folds and not any(isinstance(one, TrainableSegmenter) for one in family):
+        raise OptionError("--folds needs a trainable segmenter")
+    pooled = any(segmenter.pooled for segmenter in family)
+    if pooled or settings.folds or settings.joined:
+        rows = _all_at_once(trial, list(transcripts), pooled, settings, notes)
     else:
-        rows = _rows(
-            built, [Case.joined(list(cases))] if settings.joined else cases, metrics, settings
-        )
+        rows = []
+        with progress("scoring", None) as advance:
+            for row in ordered_map(
+                trial.row, with_reference(transcripts, settings.reference, notes), settings
+            ):
+                rows.append(row)
+                advance(1)
     baseline, *columns = zip(*rows, strict=True)
     scores = tuple(
         Scores(label_of(pipeline.segmenter), column, pipeline.config() | {"folds": settings.folds})
         for pipeline, column in zip(built, columns, strict=True)
     )
-    count_given = settings.topics == "reference"
     return Evaluation(
         scores, Scores("none", baseline), settings.reference, count_given, tuple(notes)
     )
 
 
-def _rows(
-    built: Sequence[Pipeline],
-    cases: Iterable[Case],
-    metrics: Mapping[str, Metric],
+def _all_at_once(
+    trial: _Trial,
+    transcripts: Sequence[Transcript],
+    pooled: bool,
     settings: Settings,
+    notes: list[str],
 ) -> list[Row]:
-    rows = []
-    with progress("scoring", None) as advance:
-        for case in cases:
-            topics = len(case.reference.segments) if settings.topics == "reference" else None
-            found = (pipeline.segment(case.document, topics) for pipeline in built)
-            hypotheses = [None, *(at_level(one, settings.reference) for one in found)]
-            rows.append([case.scored(hypothesis, metrics) for hypothesis in hypotheses])
-            advance(1)
-    return rows
-
-
-def _cross_validated(
-    built: Sequence[Pipeline],
-    cases: Sequence[Case],
-    metrics: Mapping[str, Metric],
-    settings: Settings,
-) -> list[Row]:
-    """Each meeting's row from models that were fitted on the other folds."""
-    folds = settings.folds or 0
-    if not any(isinstance(p.segmenter, TrainableSegmenter) for top in built for p in top.family):
-        raise OptionError("--folds needs a trainable segmenter")
-    if folds > len(cases):
-        raise OptionError(f"{folds} folds need as many marked meetings; there are {len(cases)}")
-    fold_of = np.random.default_rng(settings.seed).permutation(len(cases)) % folds
-    rows: dict[int, Row] = {}
-    for fold in range(folds):
-        held_out = np.flatnonzero(fold_of == fold).tolist()
-        others = [case for case, its_fold in zip(cases, fold_of, strict=True) if its_fold != fold]
-        trained = [fitted(pipeline, others, settings.reference) for pipeline in built]
-        rows.update(
-            zip(
-                held_out,
-                _rows(trained, [cases[i] for i in held_out], metrics, settings),
-                strict=True,
-            )
+    """The rows of a run in which meetings depend on one another: pooled, joined or in folds."""
+    # Meetings without the reference are not scored, but a pooled segmenter learns from them.
+    pool = {id(t): trial.pipelines[0].document(t) for t in transcripts if pooled}
+    cases = [
+        trial.case(t, pool.get(id(t)))
+        for t in with_reference(transcripts, settings.reference, notes)
+    ]
+    if pooled:
+        trial = attrs.evolve(
+            trial, pipelines=[p.pooled_over(list(pool.values())) for p in trial.pipelines]
         )
+    if settings.joined:
+        cases = [Case.joined(cases)]
+    groups = [[index] for index in range(len(cases))]
+    if settings.folds:
+        if settings.folds > len(cases):
+            raise OptionError(
+                f"{settings.folds} folds need as many marked meetings; there are {len(cases)}"
+            )
+        fold_of = np.random.default_rng(settings.seed).permutation(len(cases)) % settings.folds
+        groups = [np.flatnonzero(fold_of == fold).tolist() for fold in range(settings.folds)]
+    work = partial(trial.fold if settings.folds else trial.rows, cases)
+    rows: dict[int, Row] = {}
+    with progress("scoring", len(groups)) as advance:
+        for found, group in zip(
+            ordered_map(work, groups, settings, warm=False), groups, strict=True
+        ):
+            rows.update(zip(group, found, strict=True))
+            advance(1)
     return [rows[index] for index in range(len(cases))]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
@@ -11,12 +12,20 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _displays: list[Progress] = []
+_hidden = threading.Event()
+
+
+def hide_progress() -> None:
+    """Show no bar from this process, which works for another."""
+    _hidden.set()
 
 
 @contextmanager
-def progress(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+def progress(
+    description: str, total: int | Callable[[], int] | None, *, shown: bool = True
+) -> Iterator[Callable[[int], None]]:
     """Show a bar, below any other; call the value with each amount done, from any thread."""
-    if not sys.stderr.isatty():
+    if not shown or _hidden.is_set() or not sys.stderr.isatty():
         yield lambda amount: None
         return
     from rich.console import Console
@@ -28,6 +37,6 @@ def progress(description: str, total: int | None) -> Iterator[Callable[[int], No
             _displays.append(stack.enter_context(display))
             stack.callback(_displays.clear)
         display = _displays[0]
-        task = display.add_task(description, total=total)
+        task = display.add_task(description, total=total() if callable(total) else total)
         stack.callback(display.remove_task, task)
         yield lambda amount: display.advance(task, amount)

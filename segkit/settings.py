@@ -77,6 +77,10 @@ class Settings:
             raise OptionError(f"topics must be at least 1, not {self.topics}")
         if self.seed < 0:
             raise OptionError(f"seed must be at least 0, not {self.seed}")
+        if self.jobs < 0:
+            raise OptionError(f"jobs must be at least 1, or 0 for one a core, not {self.jobs}")
+        if self.scheduler and self.jobs != 1:
+            raise OptionError("with --scheduler the cluster sets the number of jobs; drop --jobs")
         if self.folds is not None and self.folds < 2:
             raise OptionError(f"folds must be at least 2, not {self.folds}")
         if self.folds and self.joined:

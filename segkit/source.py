@@ -9,13 +9,14 @@ import sys
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path, PurePath
-from typing import IO, Any
+from typing import Any
 
-from segkit.errors import InputError
+from segkit.errors import InputError, NotATranscript
+from segkit.folders import Folder, Opener, is_hidden
 from segkit.limits import (
     MAX_CHARACTERS,
     MAX_FILE_BYTES,
@@ -37,7 +38,7 @@ class Source:
         name: What messages call it: the path as given.
     """
 
-    def __init__(self, name: str, opener: Callable[[], IO[bytes]], folder: Path | None = None):
+    def __init__(self, name: str, opener: Opener, folder: Path | None = None):
         self.name = name
         self._opener = opener
         self._folder = folder
@@ -52,13 +53,18 @@ class Source:
             raise InputError(f"{path}: no such file or folder")
         if place.is_file() and place.stat().st_size > MAX_FILE_BYTES:
             with suppress(OSError), place.open("rb") as stream:
-                raise _too_large(str(path), stream.read(_HEAD_BYTES))
+                _refuse_recording(str(path), stream.read(_HEAD_BYTES))
+                raise _too_large(str(path))
         return cls(str(path), lambda: place.open("rb"), place if place.is_dir() else None)
 
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "<bytes>") -> Source:
         """Bytes that are already in memory."""
         return cls(name, partial(io.BytesIO, data))
+
+    def loaded(self) -> Source:
+        """A copy that holds the bytes, and so can be pickled. This one keeps nothing."""
+        return Source.from_bytes(self.read(), self.name)
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         """An error that names this input, and the line if given."""
@@ -83,13 +89,17 @@ class Source:
         """The bytes, read afresh and not kept: for the many members of a large corpus."""
         if self._folder is not None:
             raise self.error("is a folder, where a file is expected")
+        if "data" in vars(self):
+            return self.data
         try:
             with self._opener() as stream:
                 chunks = []
                 for chunk in iter(partial(stream.read, 2**20), b""):
                     chunks.append(chunk)
+                    if len(chunks) == 2:
+                        _refuse_recording(self.name, chunks[0][:_HEAD_BYTES])
                     if len(chunks) > MAX_FILE_BYTES // 2**20:
-                        raise _too_large(self.name, chunks[0][:_HEAD_BYTES])
+                        raise _too_large(self.name)
                 return b"".join(chunks)
         except _READ_ERRORS as error:
             raise self.error(f"cannot be read: {getattr(error, 'strerror', '') or error}") from None
@@ -152,14 +162,20 @@ class Source:
         """The files of a folder or zip at any depth, by sorted relative path; none is hidden."""
         if not self.is_container:
             return {}
-        openers = self._zip_openers() if self._folder is None else _folder_openers(self._folder)
+
+        def member(name: str, opener: Opener) -> Source:
+            return Source(f"{self.name.rstrip('/')}/{name}", opener)
+
+        if self._folder is not None:
+            return Folder(self._folder, member)
+        openers = self._zip_openers()
         return {
-            name: Source(f"{self.name.rstrip('/')}/{name}", openers[name])
+            name: member(name, openers[name])
             for name in sorted(openers)
-            if not any(part.startswith((".", "__MACOSX")) for part in PurePath(name).parts)
+            if not any(map(is_hidden, PurePath(name).parts))
         }
 
-    def _zip_openers(self) -> dict[str, Callable[[], IO[bytes]]]:
+    def _zip_openers(self) -> dict[str, Opener]:
         try:
             archive = zipfile.ZipFile(io.BytesIO(self.data))
         except (*_READ_ERRORS, ValueError):
@@ -176,25 +192,19 @@ class Source:
         return {entry.filename: partial(archive.open, entry) for entry in entries}
 
 
-def _folder_openers(folder: Path) -> dict[str, Callable[[], IO[bytes]]]:
-    root = folder.resolve()
-
-    def open_inside(path: Path) -> IO[bytes]:
-        if not path.resolve().is_relative_to(root):
-            raise OSError("it is a link that leaves the folder")
-        return path.open("rb")
-
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): partial(open_inside, path) for path in files}
-
-
 def _binary_structure(head: bytes, name: str) -> str:
     import chardet
 
     return binary_structure(head, chardet.detect(head)["mime_type"] or "", name)
 
 
-def _too_large(name: str, head: bytes) -> InputError:
-    if _binary_structure(head, name) == RECORDING:
-        return InputError(f"{name}: is {RECORDING}; transcribe it first")
+def _refuse_recording(name: str, head: bytes) -> None:
+    """Spare reading the rest of a large recording."""
+    import chardet
+
+    if not chardet.detect(head)["encoding"] and _binary_structure(head, name) == RECORDING:
+        raise NotATranscript(f"{name}: is {RECORDING}; transcribe it first")
+
+
+def _too_large(name: str) -> InputError:
     return InputError(f"{name}: is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")

@@ -103,3 +103,9 @@ def corpus(saved, tmp_path):
     for seed in range(4):
         saved(synthetic_meeting((40, 60 + 10 * seed, 50), seed=seed), f"corpus/m{seed}.jsonl")
     return tmp_path / "corpus"
+
+
+@pytest.fixture(scope="session")
+def outside(install):
+    """The folder in which the outside package is installed, as `command` takes it."""
+    return [install(Path(__file__).parent / "outside_package")]

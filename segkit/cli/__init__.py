@@ -1,14 +1,16 @@
 """The `segkit` command. Each subcommand has a file, and imports numerical code only when run."""
 
+import gc
 import os
 import sys
+import warnings
 from typing import Annotated
 
 import typer
 
 from segkit.cli import convert, evaluate, plugins, score, segment, train
 from segkit.cli.console import say
-from segkit.errors import SegkitError
+from segkit.errors import SegkitError, SkippedFile
 from segkit.version import __version__
 
 app = typer.Typer(
@@ -41,8 +43,14 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run the command. Errors that are the user's to fix are printed without a traceback."""
+    if arguments is None:
+        # Our matrices are too small for threads, and collecting garbage only slows the imports.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        gc.set_threshold(100_000, 20, 20)
     try:
-        app(arguments, prog_name="segkit")
+        with warnings.catch_warnings(action="always", category=SkippedFile):
+            warnings.showwarning = lambda message, *_, **__: say(f"note: {message}")
+            app(arguments, prog_name="segkit")
     except SegkitError as error:
         if os.environ.get("SEGKIT_TRACEBACK"):
             raise

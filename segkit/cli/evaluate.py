@@ -42,6 +42,8 @@ def evaluate(
     plugin: options.Plugins = None,
     config: options.Config = None,
     seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     format: options.Format = None,
     output: options.Output = None,
     force: options.Force = None,

@@ -44,6 +44,10 @@ Meetings = Annotated[
 Plugins = Annotated[
     Many, _option("--plugin", "FILE.py", "Load the components in a Python file; may repeat.")
 ]
+Jobs = Annotated[int | None, _option("--jobs", "N", "Processes to use; 0 for one a core.", "-j")]
+Scheduler = Annotated[
+    One, _option("--scheduler", "ADDRESS", "Run on the Dask cluster at this address.")
+]
 Seed = Annotated[int | None, _option("--seed", "N", "Seeds anything random; 0 by default.")]
 Config = Annotated[
     One, _option("--config", "FILE", "A TOML file of options, which these override.")

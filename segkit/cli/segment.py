@@ -1,18 +1,22 @@
 """`segkit segment`."""
 
+from collections import Counter
 from typing import Annotated
 
 import typer
 
 from segkit.cli import options
 from segkit.cli.console import say, show
+from segkit.errors import InputError
 
 
 def segment(
     context: typer.Context,
     inputs: Annotated[
         list[str],
-        typer.Argument(metavar="INPUT...", help="Transcripts or corpora; - is standard input."),
+        typer.Argument(
+            metavar="INPUT...", help="Files, folders, zips or quoted patterns; - is standard input."
+        ),
     ],
     topics: options.Topics = None,
     min_length: options.MinLength = None,
@@ -32,8 +36,25 @@ def segment(
     plugin: options.Plugins = None,
     config: options.Config = None,
     seed: options.Seed = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Split transcripts into titled topics."""
-    from segkit.batch import segment_inputs
+    from segkit.batch import outcomes
 
-    segment_inputs(inputs, options.settings_of(context, "inputs"), show, say)
+    tally: Counter[str] = Counter()
+    for outcome in outcomes(inputs, options.settings_of(context, "inputs")):
+        tally[outcome.status] += 1
+        for note in outcome.notes:
+            say(f"note: {outcome.name}: {note}")
+        if outcome.message:
+            say(f"{'error' if outcome.status == 'failed' else outcome.status}: {outcome.message}")
+        if outcome.content is not None:
+            show(outcome.content)
+    if tally.total() > 1 or "kept" in tally:
+        hint = "; --force replaces the results that exist" * bool(tally["kept"] + tally["stale"])
+        say(", ".join(f"{count} {status}" for status, count in tally.items() if count) + hint)
+    if tally["failed"]:
+        raise typer.Exit(1)
+    if tally.total() == tally["skipped"]:
+        raise InputError(f"{', '.join(inputs)}: holds no transcript")

@@ -1,7 +1,6 @@
 import subprocess
 import sys
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
@@ -102,11 +101,6 @@ def test_help_and_listing_import_no_numerical_code(arguments):
     assert "typer" in imported
     assert "numpy" not in imported
     assert "numba" not in imported
-
-
-@pytest.fixture(scope="module")
-def outside(install):
-    return [install(Path(__file__).parents[1] / "outside_package")]
 
 
 def test_outside_package_is_listed_and_its_broken_entry_point_reported(command, outside):

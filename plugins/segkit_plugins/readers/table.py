@@ -74,15 +74,17 @@ def _heads_a_table(header: Header, lines: Sequence[str]) -> bool:
 
 def _checked(source: segkit.Source, header: Header | None, text: str | None) -> Header:
     if header and {name.lower() for name in header.names} >= _RESULT_COLUMNS:
-        raise source.error("is a table of topics, as --format csv writes it, not a transcript")
+        cause = "is a table of topics, as --format csv writes it, not a transcript"
+        raise segkit.NotATranscript(str(source.error(cause)))
     if header is None or "text" not in header.columns:
         number, line = next(opening_rows(source), (0, ""))
         found = shown(header.names if header else line, 100)
-        raise source.error(
+        error = source.error(
             f"no header row names a {shown(text or 'text')} column (found {found}); add a row "
             "such as start,end,speaker,text or name the column with --reader csv:text=NAME",
             header.line if header else number,
         )
+        raise segkit.NotATranscript(str(error))
     names = [name.lower() for name in header.names]
     for index in header.columns.values():
         if names.count(names[index]) > 1:
