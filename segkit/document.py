@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count, pairwise
 from typing import Any, TypeVar
 
 import attrs
@@ -21,19 +23,15 @@ from segkit.transcript import Transcript, Utterance
 Key = TypeVar("Key", bound=Hashable)
 
 
-def _shared(array: NDArray[Any]) -> NDArray[Any]:
-    array.setflags(write=False)
-    return array
+def _shared(values: NDArray[Any]) -> NDArray[Any]:
+    values.setflags(write=False)
+    return values
 
 
 def _numbered(items: Sequence[Key]) -> tuple[Ints, list[Key]]:
     """Number items by first appearance, so that no result depends on their spelling."""
     numbers = {item: number for number, item in enumerate(dict.fromkeys(items))}
     return np.fromiter(map(numbers.__getitem__, items), np.int64, len(items)), list(numbers)
-
-
-def _offsets(counts: Iterable[int]) -> Ints:
-    return _shared(np.concatenate(([0], np.cumsum(np.fromiter(counts, np.int64)))))
 
 
 @attrs.frozen(eq=False)
@@ -105,17 +103,25 @@ class Document:
 
     @cached_property
     def tokens(self) -> Sequence[Sequence[str]]:
-        """Each utterance's lower-case words."""
-        if self._parts:
-            return [tokens for part in self._parts for tokens in part.tokens]
-        tokenize = self.language.tokenize
-        return [tokenize(utterance.text) for utterance in self.utterances]
+        """Each utterance's lower-case words. `words` holds the same as arrays."""
+        words = self.words
+        spelt = tuple(map(words.vocabulary.__getitem__, words.ids.tolist()))
+        return [spelt[first:last] for first, last in pairwise(words.offsets.tolist())]
 
     @cached_property
     def words(self) -> Terms:
         """Every token."""
-        ids, vocabulary = _numbered(list(chain.from_iterable(self.tokens)))
-        return Terms(ids, _offsets(map(len, self.tokens)), vocabulary)
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        ids, offsets = array("q"), array("q", [0])
+        number, tokenize = numbers.__getitem__, self.language.tokenize
+        for part in self._parts:
+            renumbered = np.fromiter(map(number, part.words.vocabulary), np.int64)
+            offsets.frombytes((part.words.offsets[1:] + len(ids)).tobytes())
+            ids.frombytes(renumbered[part.words.ids].tobytes())
+        for utterance in () if self._parts else self.utterances:
+            ids.extend(map(number, tokenize(utterance.text)))
+            offsets.append(len(ids))
+        return Terms(np.array(ids, np.int64), np.array(offsets, np.int64), list(numbers))
 
     @cached_property
     def _word_stems(self) -> Sequence[str]:
@@ -146,8 +152,13 @@ class Document:
     @cached_property
     def speaker_ids(self) -> Ints:
         """Shape (utterances,): speakers numbered by first appearance; "unknown" is one of them."""
-        labels = [(n, u.speaker) for n, part in enumerate(self.parts) for u in part.utterances]
-        return _shared(_numbered(labels)[0])
+        if not self._parts:
+            return _shared(_numbered([utterance.speaker for utterance in self.utterances])[0])
+        own = [part.speaker_ids for part in self._parts]
+        firsts = np.cumsum([0, *(ids.max() + 1 for ids in own[:-1])])
+        return _shared(
+            np.concatenate([ids + first for ids, first in zip(own, firsts, strict=True)])
+        )
 
     @cached_property
     def _timeline(self) -> Timeline | None:

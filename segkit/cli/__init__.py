@@ -56,3 +56,6 @@ def main(arguments: list[str] | None = None) -> None:
             raise
         say(f"error: {error}")
         sys.exit(1)
+    finally:
+        if arguments is None:
+            gc.freeze()  # Else Python spends a fifth of a short run collecting numba's objects.

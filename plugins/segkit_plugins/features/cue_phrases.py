@@ -27,9 +27,15 @@ class CuePhrases(segkit.Feature):
     def values(self, document: segkit.Document) -> Floats:
         language = document.language
         cues = {tuple(language.tokenize(text)) for text in self.phrases or language.cue_phrases}
-        opens = np.zeros(len(document), np.bool_)
-        for length in {len(cue) for cue in cues} - {0}:
-            opens |= np.array([tuple(tokens[:length]) in cues for tokens in document.tokens])
+        words, opens = document.words, np.zeros(len(document), np.bool_)
+        numbers = {word: number for number, word in enumerate(words.vocabulary)}
+        for cue in filter(None, cues):
+            matching = np.flatnonzero(document.word_counts >= len(cue))
+            for position, word in enumerate(cue):
+                matching = matching[
+                    words.ids[words.offsets[matching] + position] == numbers.get(word, -1)
+                ]
+            opens[matching] = True
         totals = np.append(0.0, np.cumsum(opens))
         first, last = around(document, self.window)
         return np.asarray(totals[last] - totals[first])

@@ -2,14 +2,26 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _kernels: set[object] = set()
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's cache, except that a hit does not import the compiler: a third of a short run."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with suppress(OSError):
+            return self._load_overload(signature, context)
 
 
 def kernel(function: Function) -> Function:
@@ -17,11 +29,9 @@ def kernel(function: Function) -> Function:
 
     The cache misses changes in other files, so a kernel calls only kernels of its own file.
     """
-    settings = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    try:
-        compiled = numba.njit(cache=True, **settings)(function)
-    except RuntimeError:
-        compiled = numba.njit(**settings)(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    with suppress(RuntimeError):
+        compiled._cache = _Cache(function)
     _kernels.add(compiled)
     return cast(Function, compiled)
 

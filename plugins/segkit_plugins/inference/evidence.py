@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import attrs
@@ -116,12 +117,17 @@ class Evidence:
     def log_marginal(self, opens: Bools) -> float:
         """The log probability of the values, given which of their utterances open a segment."""
         with segkit.blame(self.likelihood):
-            return sum(self.likelihood.log_marginal(self.values[side]) for side in (opens, ~opens))
+            sides = [self.likelihood.log_marginal(self.values[side]) for side in (opens, ~opens)]
+            if not all(map(math.isfinite, sides)):
+                raise ValueError("log_marginal returned NaN or infinity")
+            return sum(sides)
 
     def _drawn(self, opens: Bools, rng: np.random.Generator) -> Parameters:
         with segkit.blame(self.likelihood):
-            draw = self.likelihood.draw
-            return draw(self.values[opens], rng), draw(self.values[~opens], rng)
+            at, away = (self.likelihood.draw(self.values[side], rng) for side in (opens, ~opens))
+            if not (math.isfinite(at[0]) and math.isfinite(away[0])):
+                raise ValueError("draw returned NaN or infinity")
+            return at, away
 
     def _points_right(self, parameters: Parameters) -> bool:
         return self.sign * (parameters[0][0] - parameters[1][0]) >= 0

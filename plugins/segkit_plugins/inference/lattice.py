@@ -13,6 +13,7 @@ from segkit_plugins.inference.posterior import Posterior
 
 # A term this far below the largest is lost to rounding anyway; skipping it saves the exp.
 _NEGLIGIBLE = 37.0
+_BLOCK_CELLS = 2**18
 
 
 class NoSegmentation(Exception):
@@ -57,10 +58,17 @@ class Lattice:
 
     def posterior(self) -> Posterior:
         """The probability of each segment, without those that rounding would lose."""
-        probabilities, _ = self.marginals()
-        ends, back = np.divmod(np.flatnonzero(probabilities > 1e-13), self.scores.shape[1])
-        starts = self.nodes[ends - 1 - back]
-        return Posterior(int(self.nodes[-1]), starts, self.nodes[ends], probabilities[ends, back])
+        forward, backward = self._sweep(), self._sweep(backward=True)
+        band, found = self.scores.shape[1], []
+        # In blocks, since nearly all of a long transcript's table would be zeros.
+        rows = max(1, _BLOCK_CELLS // band)
+        for first in range(0, len(self.nodes), rows):
+            block = np.zeros((min(rows, len(self.nodes) - first), band))
+            _marginals(self.scores, forward, backward, self.openings, first, block)
+            ends, back = np.divmod(np.flatnonzero(block > 1e-12), band)
+            found.append((first + ends - 1 - back, first + ends, block[ends, back]))
+        starts, ends, weights = map(np.concatenate, zip(*found, strict=True))
+        return Posterior(int(self.nodes[-1]), self.nodes[starts], self.nodes[ends], weights)
 
     def boundary_probabilities(self) -> Floats:
         """Shape (utterances,): as from `posterior`, but without the cost of every segment's."""
@@ -73,10 +81,9 @@ class Lattice:
     def marginals(self) -> tuple[Floats, float]:
         """Each segment's probability, shaped like `scores`, and the log of the total weight."""
         forward, backward = self._sweep(), self._sweep(backward=True)
-        total = float(backward[0, 0])
         probabilities = np.zeros(self.scores.shape)
-        _marginals(self.scores, forward, backward, self.openings, total, probabilities)
-        return probabilities, total
+        _marginals(self.scores, forward, backward, self.openings, 0, probabilities)
+        return probabilities, float(backward[0, 0])
 
     def _final(self) -> Floats:
         return np.zeros(1) if self.counts is None else self.counts
@@ -139,18 +146,18 @@ def _fill(
 
 @kernel
 def _marginals(
-    scores: Floats, forward: Floats, backward: Floats, openings: Floats, total: float, out: Floats
+    scores: Floats, forward: Floats, backward: Floats, openings: Floats, first: int, out: Floats
 ) -> None:
-    rows, nodes = forward.shape
+    rows, total = len(forward), backward[0, 0]
     step = 1 if rows > 1 else 0
     for row in range(step, rows):
-        for node in range(1, nodes):
+        for node in range(first, first + len(out)):
             after = backward[row, node] - total
             if forward[row, node] + after - openings[node] > -_NEGLIGIBLE:
                 for b in range(node if node < scores.shape[1] else scores.shape[1]):
                     term = forward[row - step, node - 1 - b] + scores[node, b] + after
                     if term > -_NEGLIGIBLE:
-                        out[node, b] += math.exp(term)
+                        out[node - first, b] += math.exp(term)
 
 
 @kernel

@@ -128,11 +128,12 @@ class Ranking:
     def _spelt(self, place: int, length: int) -> str:
         """The text of some tokens; empty if punctuation parts them."""
         index = int(self._utterance_of[place])
-        position = place - int(self._document.words.offsets[index])
-        tokens, text = self._document.tokens[index], self._document.utterances[index].text
+        words, text = self._document.words, self._document.utterances[index].text
+        tokens = [words.vocabulary[n] for n in words.ids[words.offsets[index] : place + length]]
+        position = len(tokens) - length
         folded = text.lower().replace("’", "'")
         begin = cursor = 0
-        for number, token in enumerate(tokens[: position + length]):
+        for number, token in enumerate(tokens):
             at = folded.find(
                 token,
                 max(0, cursor - len(token) + 1)
@@ -140,7 +141,7 @@ class Ranking:
                 else cursor,
             )
             if at < 0 or len(folded) != len(text):
-                return " ".join(tokens[position : position + length])
+                return " ".join(tokens[position:])
             if number == position:
                 begin = at
             elif number > position and folded[cursor:at] not in ("", " ", "-", " #", "."):
