@@ -8,11 +8,12 @@ from peer_ruptures import with_ruptures
 from timing import Race, race
 
 import segkit
+from samples import an_hour
 
 
 def races(corpora: Path) -> Iterator[Race]:
     """An hour's meeting, from utterances to titled topics."""
-    meeting = segkit.read(corpora / "icsi.zip", meetings="Bmr012")
+    meeting = an_hour(corpora)
     peer = partial(with_ruptures, [utterance.text for utterance in meeting.utterances], 7)
     for name in ("crf", "cohesion"):
         yield race(

@@ -9,6 +9,7 @@ from hmmlearn.base import BaseHMM
 from timing import Race, race
 
 import segkit
+from samples import HOUR
 from segkit import Floats
 from segkit_plugins.segmenters.hmm.chain import Paths
 from segkit_plugins.segmenters.hmm.segmenter import Hmm
@@ -35,7 +36,7 @@ def races(corpora: Path) -> Iterator[Race]:
     """An hour's meeting, from log emissions to each state's probability."""
     reader = "icsi:units=dialogue-acts"
     training = segkit.read_corpus(corpora / "icsi.zip", reader=reader, meetings="Bro02*")
-    meeting = segkit.read(corpora / "icsi.zip", reader=reader, meetings="Bmr012")
+    meeting = segkit.read(corpora / "icsi.zip", reader=reader, meetings=HOUR)
     words = segkit.Document(meeting, segkit.build(segkit.Language, "en")).words
     for states in (5, 20):
         hmm = Hmm(states, penalty=_PENALTY, weight=0.4)

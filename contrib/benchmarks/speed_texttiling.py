@@ -8,11 +8,12 @@ from nltk.tokenize.texttiling import TextTilingTokenizer
 from timing import Race, race
 
 import segkit
+from samples import an_hour
 
 
 def races(corpora: Path) -> Iterator[Race]:
     """An hour's meeting, from text to topics, with nltk's block size and one stop list."""
-    meeting = segkit.read(corpora / "icsi.zip", meetings="Bmr012")
+    meeting = an_hour(corpora)
     english = segkit.build(segkit.Language, "en")
     peer = TextTilingTokenizer(w=20, k=10, stopwords=english.stop_words | english.fillers)
     paragraphs = "\n\n".join(utterance.text for utterance in meeting.utterances)
