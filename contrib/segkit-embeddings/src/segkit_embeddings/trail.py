@@ -1,0 +1,55 @@
+"""Compares the meaning of windows of words, which may end inside a long turn."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+import segkit
+from segkit import Floats
+from segkit_plugins.readers.regroup import regroup
+
+_BLOCK = 2048
+
+
+class Trail:
+    """The running sum of a document's sentence vectors, less their mean, weighted by words."""
+
+    def __init__(self, document: segkit.Document, embed: Callable[[Sequence[str]], Floats]):
+        # A model reads only the start of a long text, so each turn is cut into sentences.
+        bare = (segkit.Utterance(utterance.text) for utterance in document.utterances)
+        pieces, firsts = regroup(bare, range(len(document)))
+        words = np.array([len(document.language.tokenize(p.text)) for p in pieces], np.int64)
+        self._starts = np.append(0, np.cumsum(words))[firsts].astype(np.float64)
+        texts = [piece.text for piece, count in zip(pieces, words, strict=True) if count]
+        words = words[words > 0]
+        vectors = embed(texts) if texts else np.zeros((0, 1))
+        vectors = vectors - words @ vectors / max(1, words.sum())
+        vectors *= words[:, None]
+        self._edges = np.append(0, np.cumsum(words))
+        self._sums = np.zeros((len(words) + 1, vectors.shape[1]))
+        np.cumsum(vectors, axis=0, out=self._sums[1:])
+
+    def _until(self, places: Floats) -> Floats:
+        """The sum over the words before each place; a sentence counts in part."""
+        position = np.interp(places, self._edges, np.arange(len(self._edges)))
+        low = position.astype(np.int64)
+        high, part = np.minimum(low + 1, len(self._edges) - 1), (position - low)[:, None]
+        return np.asarray((1 - part) * self._sums[low] + part * self._sums[high])
+
+    def _cosines(self, places: Floats, before: int, after: int) -> Floats:
+        here = self._until(places)
+        left, right = here - self._until(places - before), self._until(places + after) - here
+        norms = np.linalg.norm(left, axis=1) * np.linalg.norm(right, axis=1)
+        return np.where(norms > 1e-6, np.einsum("ij,ij->i", left, right) / norms.clip(1e-6), 0.0)
+
+    def change(self, before: int, after: int) -> Floats:
+        """One less the cosine between that many words before and after each utterance's start.
+
+        Near an edge, where a window is partly empty, the value shrinks to the document's mean.
+        """
+        starts, total = self._starts, self._edges[-1]
+        blocks = np.array_split(starts, 1 + len(starts) // _BLOCK)
+        cosines = np.concatenate([self._cosines(block, before, after) for block in blocks])
+        fill = np.minimum(np.minimum(starts / before, (total - starts) / after), 1)
+        mean = cosines @ fill / max(fill.sum(), 1e-9)
+        return np.asarray((1 - mean - fill * (cosines - mean)).round(6))

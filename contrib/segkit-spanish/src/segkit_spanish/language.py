@@ -1,0 +1,32 @@
+"""Spanish as people speak it in meetings."""
+
+import math
+from collections.abc import Mapping
+
+import attrs
+
+from segkit_plugins.languages.snowball import Snowball
+from segkit_spanish.word_lists import CUE_PHRASES, FILLERS, TRANSITIONS
+
+
+@attrs.frozen
+class Spanish(Snowball):
+    """The stems and stop words of the built-in `es`, with fillers and cue phrases."""
+
+    code = "es"
+
+    @property
+    def fillers(self) -> frozenset[str]:
+        return FILLERS
+
+    @property
+    def cue_phrases(self) -> tuple[str, ...]:
+        return CUE_PHRASES
+
+    @property
+    def transitions(self) -> Mapping[str, tuple[str, ...]]:
+        return TRANSITIONS
+
+    def recognises(self, sample: str) -> float:
+        # The least step above `es`: any more would also take text from Catalan or Portuguese.
+        return math.nextafter(super().recognises(sample), 1)
