@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import inspect
+import os
 import pkgutil
 import re
+import sys
+import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, distributions
 
 import attrs
 import pluggy
@@ -41,11 +44,14 @@ class Entry:
             found = (
                 pkgutil.resolve_name(self.target) if isinstance(self.target, str) else self.target
             )
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PluginError(f"{label} failed to load: {explained(error)}") from error
         base = KINDS[self.kind]
         if not (isinstance(found, type) and issubclass(found, base)):
             raise PluginError(f"{label} is not a subclass of segkit.{base.__name__}")
+        if inspect.isabstract(found):
+            missing = " and ".join(sorted(getattr(found, "__abstractmethods__", ())))
+            raise PluginError(f"{label} must define {missing}")
         _names.setdefault(found, self.name)
         return found
 
@@ -89,14 +95,14 @@ class Registry:
             rivals = self._entries.setdefault((entry.kind, entry.name), [])
             rivals.append(entry)
             if len(rivals) > 1:
-                self.problems.append(_clash(rivals))
+                self.problems.append(clash(rivals))
 
     def add_local(self, entries: Sequence[Entry]) -> None:
         """Add components that are not installed. They may replace only others of that sort."""
         for entry in entries:
             key = (entry.kind, entry.name)
             if key in self._entries and key not in self.local:
-                raise PluginError(_clash([*self._entries[key], entry]))
+                raise PluginError(clash([*self._entries[key], entry]))
             entry.load()
         for entry in entries:
             self._entries[entry.kind, entry.name] = [entry]
@@ -104,12 +110,23 @@ class Registry:
 
     def discover(self) -> None:
         """Load every entry point on its own, so that a broken one breaks nothing else."""
-        for point in entry_points(group="segkit"):
-            origin = point.dist.name if point.dist else point.name
+        for origin, points in self._entry_points().items():
+            for point in points:
+                try:
+                    self.add_plugin(point.load(), origin)
+                except (Exception, SystemExit) as error:
+                    self.problems.append(f"{origin} ({point.value}) is broken: {explained(error)}")
+
+    def _entry_points(self) -> dict[str, list[EntryPoint]]:
+        """By package. Of two copies of one, the first on the path counts, as it does for import."""
+        found: dict[str, list[EntryPoint]] = {}
+        for package in distributions(path=_installation_folders()):
             try:
-                self.add_plugin(point.load(), origin)
-            except (Exception, SystemExit) as error:
-                self.problems.append(f"{origin} ({point.value}) is broken: {explained(error)}")
+                if points := package.entry_points.select(group="segkit"):
+                    found.setdefault(package.name, list(points))
+            except (TypeError, ValueError):
+                self.problems.append(f"{package.name} is broken: its entry points cannot be read")
+        return found
 
     def entries(self, kind: str | None = None) -> list[Entry]:
         """Every entry, or those of one kind, by kind and then by name."""
@@ -135,8 +152,17 @@ class Registry:
             choices = " or ".join(f"{entry.kind}/{name}" for entry in matches)
             raise OptionError(f"several kinds have a {name!r}: say {choices}")
         if len(matches) > 1:
-            raise PluginError(_clash(matches))
+            raise PluginError(clash(matches))
         return matches[0]
+
+
+def _installation_folders() -> list[str]:
+    """`sys.path` without the working folder, where Python or a notebook put it unasked."""
+    folders = list(sys.path)
+    with suppress(OSError, IndexError):
+        if not sys.flags.safe_path and os.path.samefile(folders[0], os.curdir):  # noqa: PTH121
+            del folders[0]
+    return [folder for folder in folders if folder]
 
 
 @cache
@@ -164,9 +190,17 @@ def blame(component: Component) -> Iterator[None]:
         yield
     except (SegkitError, MemoryError):
         raise
-    except Exception as error:
-        label = f"{component.kind} {name_of(component)!r}"
-        raise PluginError(f"{label} failed: {explained(error)}") from error
+    except (Exception, SystemExit) as error:
+        # It may have called another, as a segmenter calls the language's `stem`.
+        owners = (frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__))
+        last = [component, *(owner for owner in owners if isinstance(owner, Component))][-1]
+        inner = f" in {titled(last)}" if last.kind != component.kind else ""
+        raise PluginError(f"{titled(component)} failed{inner}: {explained(error)}") from error
+
+
+def titled(component: Component) -> str:
+    """A component as messages call it: its kind and name."""
+    return f"{component.kind} {name_of(component)!r}"
 
 
 def summary_of(component: type) -> str:
@@ -179,6 +213,7 @@ def explained(error: BaseException) -> str:
     return str(error) if isinstance(error, SegkitError) else f"{type(error).__name__}: {error}"
 
 
-def _clash(entries: list[Entry]) -> str:
+def clash(entries: list[Entry]) -> str:
+    """The message for several entries of one kind and name."""
     origins = " and ".join(sorted(entry.origin for entry in entries))
     return f"{entries[0].kind} {entries[0].name!r} is registered by {origins}: rename or remove one"

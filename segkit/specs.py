@@ -8,21 +8,32 @@ import numbers
 import re
 import types
 import typing
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from functools import cache
 from typing import Any, Literal, TypeAlias, TypeVar
 
 import attrs
 
-from segkit.errors import OptionError, PluginError, unknown
+from segkit.errors import OptionError, PluginError, SegkitError, unknown
 from segkit.interfaces import Component, Feature, FeatureLikelihood
-from segkit.length import Length
-from segkit.registry import name_of, registry
+from segkit.length import Length, Unit
+from segkit.registry import blame, explained, name_of, registry, titled
 
 Spec: TypeAlias = str | Mapping[str, Any] | Component
 C = TypeVar("C", bound=Component)
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_UNDECORATED = type(attrs.field())
+_HOW_TO_DECLARE = "Only the fields of an @attrs.frozen class are parameters."
+# What each kind's declarations may hold.
+_ONE_OF: dict[str, dict[str, tuple[str | None, ...]]] = {
+    "prior": {"unit": typing.get_args(Unit)},
+    "feature": {"direction": ("rises", "falls", None)},
+}
+_SOME_OF: dict[str, dict[str, tuple[str, ...]]] = {
+    "feature": {"needs": ("times", "ends", "speakers")},
+    "segmenter": {"honours": ("topics", "min_length", "max_length", "depth", "priors", "features")},
+}
 
 
 def parse(spec: str | Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
@@ -58,6 +69,7 @@ def _split(text: str, separator: str) -> list[str]:
 def build(kind: type[C], spec: Spec) -> C:
     """The component that a spec names, such as `build(BoundaryPrior, "dns:omega=7")`."""
     if isinstance(spec, kind):
+        parameters_of(type(spec))  # This refuses a class whose parameters would not work.
         return _completed(spec)
     if not isinstance(spec, str | Mapping):
         raise OptionError(f"{spec!r} is neither a spec nor an instance of segkit.{kind.__name__}")
@@ -70,28 +82,48 @@ def build(kind: type[C], spec: Spec) -> C:
         for key, value in given.items():
             field = fields.get(key.replace("-", "_"))
             if field is None:
-                raise unknown("parameter", key, fields)
+                hint = "" if fields.keys() - {"likelihood"} else f" {_HOW_TO_DECLARE}"
+                raise OptionError(f"{unknown('parameter', key, fields)}{hint}")
             arguments[field.alias] = convert(value, field.type, key)
         for key, field in fields.items():
             if field.default is attrs.NOTHING and key not in arguments:
                 raise OptionError(f"needs a value for {key}, as in {name}:{key}=VALUE")
-        return _completed(typing.cast(C, cls(**arguments)))
+        # A plain class with an `__init__` of its own does not take the field that it inherits.
+        is_plain = issubclass(cls, Feature) and "__attrs_attrs__" not in vars(cls)
+        likelihood = arguments.pop("likelihood", None) if is_plain else None
+        return _completed(typing.cast(C, cls(**arguments)), likelihood)
     except ValueError as error:
         raise OptionError(
             f"{label}: {error.args[0] if error.args else 'a value is invalid'}"
         ) from None
-    except TypeError as error:
-        raise PluginError(f"{label} cannot be built: {error}") from error
+    except SegkitError:
+        raise
+    except Exception as error:
+        raise PluginError(f"{label} cannot be built: {explained(error)}") from error
 
 
-def _completed(component: C) -> C:
-    """Build the nested components that a Python caller gave as specs, or left to default."""
+def _completed(component: C, likelihood: Spec | None = None) -> C:
+    """Check the declarations, and build a likelihood that is still a spec or left to default."""
+    with blame(component):
+        _check_declarations(component)
     if isinstance(component, Feature):
-        likelihood = getattr(component, "likelihood", None) or component.default_likelihood
-        if not isinstance(likelihood, FeatureLikelihood):
+        own = getattr(component, "likelihood", None)
+        built = build(FeatureLikelihood, likelihood or own or component.default_likelihood)
+        if built is not own:
             component = copy.copy(component)
-            object.__setattr__(component, "likelihood", build(FeatureLikelihood, likelihood))
+            object.__setattr__(component, "likelihood", built)
     return component
+
+
+def _check_declarations(component: Component) -> None:
+    """Refuse a misspelt declaration, which would otherwise be ignored or fail far away."""
+    for name, choices in _ONE_OF.get(component.kind, {}).items():
+        if (value := getattr(component, name)) not in choices:
+            raise PluginError(f"{titled(component)}: {name} is {value!r}, not one of {choices}")
+    for name, choices in _SOME_OF.get(component.kind, {}).items():
+        value = getattr(component, name)
+        if not (isinstance(value, Set) and value <= set(choices)):
+            raise PluginError(f"{titled(component)}: {name} is {value!r}, not a set from {choices}")
 
 
 def parameters_of(cls: type) -> Mapping[str, attrs.Attribute[Any]]:
@@ -101,14 +133,34 @@ def parameters_of(cls: type) -> Mapping[str, attrs.Attribute[Any]]:
 
 @cache
 def _typed_fields(cls: Any) -> Mapping[str, attrs.Attribute[Any]]:
+    label = f"{cls.kind} {cls.__name__}"
+    for name in dir(cls):
+        if isinstance(getattr(cls, name, None), _UNDECORATED):
+            raise PluginError(
+                f"{label}: the parameter {name} needs @attrs.frozen directly above the class"
+            )
     if not attrs.has(cls):
         return {}
-    hints = typing.get_type_hints(cls) if attrs.fields(cls) else {}
+    try:
+        hints = typing.get_type_hints(cls) if attrs.fields(cls) else {}
+    except NameError as error:
+        raise PluginError(f"{label}: an annotation cannot be resolved: {error}") from error
     return {
-        field.alias: field.evolve(type=hints.get(field.name) or field.type or type(field.default))
+        field.alias: field.evolve(
+            type=hints.get(field.name) or field.type or _type_like(field.default)
+        )
         for field in attrs.fields(cls)
         if field.init
     }
+
+
+def _type_like(default: Any) -> Any:
+    """The type that a default implies; that of None if it implies none."""
+    if isinstance(default, tuple | list):
+        return types.GenericAlias(type(default), _type_like(default[0] if default else None))
+    if default is attrs.NOTHING or isinstance(default, attrs.Factory):  # type: ignore[arg-type]
+        return types.NoneType
+    return type(default)
 
 
 def convert(value: Any, target: Any, key: str) -> Any:
@@ -147,6 +199,8 @@ def convert(value: Any, target: Any, key: str) -> Any:
         return _number(value, target, key)
     if target is str and not isinstance(value, str):
         raise OptionError(f"{key} must be text, not {value!r}")
+    if target is types.NoneType and text is not None:
+        raise OptionError(f"the type of {key} is unknown: annotate it, as in {key}: float | None")
     return value
 
 
