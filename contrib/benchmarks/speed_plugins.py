@@ -1,0 +1,36 @@
+"""An outside prior and feature beside built-in ones, in process."""
+
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from timing import Race, race
+
+import segkit
+from segkit.local_plugins import load_file
+from segkit.scaffold import create
+
+# Each pair poses the same kind of problem: lengths in words of one mean, or one more feature.
+PAIRS = {
+    "prior": ("priors", "outside-prior:typical=1100", "gamma:shape=6"),
+    "feature": ("features", "outside-feature", "overlap:likelihood=normal"),
+}
+
+
+def races(corpora: Path) -> Iterator[Race]:
+    """An hour's meeting, with the components that `segkit plugins new` writes."""
+    with tempfile.TemporaryDirectory() as folder:
+        for kind in PAIRS:
+            load_file(next(p for p in create("outside", kind, Path(folder)) if p.stem == kind))
+    meeting = segkit.read(corpora / "icsi.zip", meetings="Bmr012")
+    for segmenter, repeats in (("bayes", 7), ("cohesion", 41), ("crf", 41)):
+        run = partial(segkit.segment, meeting, segmenter=segmenter)
+        for kind, (option, outside, built_in) in PAIRS.items():
+            yield race(
+                f"{segmenter} with an outside {kind}, an hour's meeting",
+                f"a built-in {kind}",
+                partial(run, **{option: outside}),
+                partial(run, **{option: built_in}),
+                repeats,
+            )

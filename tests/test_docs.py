@@ -1,0 +1,91 @@
+"""Runs the docs' examples. docs/architecture.md gives the conventions."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from fresh_registry import fresh_registry  # noqa: F401
+from segkit.interfaces import KINDS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+TUTORIAL = ROOT / "docs" / "plugins" / "tutorial.md"
+
+
+def blocks(page, *languages):
+    """The page's fenced blocks in those languages, but for the ones marked as not run."""
+    text = page.read_text("utf-8")
+    lines = ["", *text.split("\n")]
+    return [
+        token
+        for token in MarkdownIt().parse(text)
+        if token.type == "fence"
+        and token.info in languages
+        and not re.fullmatch(r"\s*<!-- not run: .+ -->", lines[token.map[0]])
+    ]
+
+
+def saved_as_file(block):
+    if named := re.match(r"# file: (\S+)\n", block.content):
+        Path(named[1]).write_text(block.content, "utf-8")
+    return bool(named)
+
+
+@pytest.mark.usefixtures("fresh_registry")
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if page != TUTORIAL and blocks(page, "python", "py")],
+    ids=lambda page: str(page.relative_to(ROOT)),
+)
+def test_python_blocks_run(page, tmp_path, monkeypatch, example, corpus):
+    monkeypatch.chdir(tmp_path)
+    corpus.rename("marked")
+    shutil.copytree(example.parent, "docs/examples")
+    for name in ("meeting.vtt", "tuesday.vtt"):
+        shutil.copy(example, name)
+    names = {"__name__": "__main__"}
+    for block in blocks(page, "python", "py"):
+        if not saved_as_file(block):
+            # The padding makes a traceback give the page's own line numbers.
+            code = "\n" * (block.map[0] + 1) + block.content
+            exec(compile(code, page, "exec"), names)
+
+
+def test_the_tutorial_gives_the_output_that_it_shows(tmp_path, monkeypatch, install):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    output = ""
+    for block in blocks(TUTORIAL, "sh", "python", "text"):
+        if block.info == "text":
+            shown = [line.split() for line in block.content.splitlines() if line != "..."]
+            printed = [line.split() for line in output.splitlines()]
+            assert all(line in printed for line in shown), output
+        elif block.info == "python":
+            assert saved_as_file(block)
+        elif editable := re.fullmatch(r'pip install -e "\./(\w+)\[test\]"\n', block.content):
+            # As pip would leave it: the sources on the path, and the wheel's metadata.
+            project = tmp_path / editable[1]
+            monkeypatch.setenv("PYTHONPATH", f"{project}{os.pathsep}{install(project)}")
+        else:
+            done = subprocess.run(["sh", "-ec", block.content], capture_output=True, text=True)
+            assert done.returncode == 0, done.stdout + done.stderr
+            output = done.stdout
+    assert "topics" in output
+
+
+def test_the_component_reference_is_current(cli):
+    page = (ROOT / "docs" / "components.md").read_text("utf-8")
+    assert cli("plugins", "reference").out == page, "segkit plugins reference > docs/components.md"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_interface_has_a_page_with_its_methods(kind):
+    page = (ROOT / "docs" / "plugins" / f"{kind}.md").read_text("utf-8")
+    members = [name for name in vars(KINDS[kind]) if name[0] != "_" and name != "kind"]
+    assert [name for name in members if f"`{name}" not in page] == []
