@@ -53,6 +53,11 @@ def test_transitions_peak_where_the_chair_moves_on():
     assert not values("transitions", MEETING, segkit.build(segkit.Language, "es")).any()
 
 
+def test_transitions_can_be_left_out():
+    plain = segkit.build(segkit.Language, "spanish:with_transitions=false")
+    assert values("transitions", MEETING, plain).tolist() == [0, 0, 0, 1, 0, 0]
+
+
 def test_cues_count_with_or_without_accents():
     lines = ["Por último, las cuentas.", "por ultimo las cuentas", "Las cuentas, por último."]
     assert values("cue-phrases:window=0w", lines).tolist() == [1, 1, 0]

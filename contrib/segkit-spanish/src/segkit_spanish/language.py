@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import attrs
 
+import segkit
 from segkit_plugins.languages.snowball import Snowball
 from segkit_spanish.word_lists import CUE_PHRASES, FILLERS, TRANSITIONS
 
@@ -14,6 +15,8 @@ class Spanish(Snowball):
     """The stems and stop words of the built-in `es`, with fillers and cue phrases."""
 
     code = "es"
+
+    with_transitions: bool = segkit.parameter(True, "Give the phrases that steer a meeting.")
 
     @property
     def fillers(self) -> frozenset[str]:
@@ -25,7 +28,7 @@ class Spanish(Snowball):
 
     @property
     def transitions(self) -> Mapping[str, tuple[str, ...]]:
-        return TRANSITIONS
+        return TRANSITIONS if self.with_transitions else {}
 
     def recognises(self, sample: str) -> float:
         # The least step above `es`: any more would also take text from Catalan or Portuguese.
