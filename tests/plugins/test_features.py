@@ -9,6 +9,8 @@ from scipy.spatial.distance import cosine, jensenshannon
 
 import segkit
 from segkit import Utterance
+from segkit.testing import synthetic_meeting
+from segkit_plugins.features.streams import dissimilarity
 from segkit_plugins.inference.evidence import feature_values
 from tiny import document_of
 
@@ -133,3 +135,40 @@ def test_missing_input_drops_a_default_feature_but_is_an_error_for_a_chosen_one(
     assert "silence" not in [feature["name"] for feature in result.config["features"]]
     with pytest.raises(segkit.OptionError, match="'silence' needs end times"):
         segkit.segment(["one", "two"], segmenter="cohesion", features=["silence"])
+
+
+def test_dissimilarity_is_one_less_the_cosine_away_from_the_edges(meeting):
+    document = document_of(meeting)
+    ids, places = document.words.ids, document.words.offsets[:-1]
+    weights = np.arange(len(WORDS)) + 1.0
+    inner = (places >= 12) & (places <= len(ids) - 12)
+
+    def counts(first):
+        return np.bincount(ids[first : first + 12], minlength=len(WORDS)) * weights
+
+    expected = [cosine(counts(place - 12), counts(place)) for place in places[inner]]
+    assert dissimilarity(document, ids, weights, 12)[inner] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("name", ["lexical-change", "pace", "transitions"])
+def test_feature_peaks_at_a_planted_boundary(name):
+    utterances = list(synthetic_meeting((80, 80)).utterances)
+    utterances[80] = attrs.evolve(utterances[80], text="Okay, let's talk about the next item.")
+    assert values(name, utterances).argmax() == pytest.approx(80, abs=2)
+
+
+def test_speaker_roles_find_the_chair_and_the_change_of_guest():
+    turns = [("chair", "please go on then now"), *[("first", "word " * 40)] * 3] * 6
+    turns += [("chair", "please go on then now"), *[("second", "word " * 40)] * 3] * 6
+    utterances = [Utterance(text, speaker=speaker) for speaker, text in turns]
+    columns = segkit.build(segkit.Feature, "speaker-roles").columns(document_of(utterances))
+    assert utterances[columns["chair"].argmax()].speaker == "chair"
+    assert values("speaker-roles", utterances).argmax() == pytest.approx(24, abs=1)
+
+
+def test_cue_words_are_counted_by_zone():
+    bags = segkit.build(segkit.Feature, "cue-words").columns(
+        document_of(["All done.", "Item 12 now."])
+    )["en pairs"]
+    first, last = bags.zones["first"]
+    assert [bags.vocabulary[n] for n in bags.ids[first[1] : last[1]]] == ["item #"]

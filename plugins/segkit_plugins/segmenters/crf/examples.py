@@ -42,9 +42,13 @@ def examples_of(
     references: Sequence[segkit.Segmentation],
     features: Sequence[segkit.Feature],
     recut: bool,
+    adapting: bool,
     rng: np.random.Generator,
 ) -> list[Example]:
-    """All forms of a meeting together weigh about as much as one meeting."""
+    """All forms of a meeting together weigh about as much as one meeting.
+
+    In adapting, the given form has most of that: the user's next meeting will be like it.
+    """
     corpora = [str(PurePath(document.name).parent) for document in documents]
     topics: Counter[str] = Counter()
     for corpus, reference in zip(corpora, references, strict=True):
@@ -56,12 +60,15 @@ def examples_of(
         given = Marked(document, reference)
         forms = [given, *(forms_of(given, rng) if recut else ())]
         # Halfway between counting topics alike and counting corpora alike.
-        weight = (topics.total() / len(topics) / topics[corpus]) ** 0.5 / len(forms)
-        for form in forms:
+        weight = (topics.total() / len(topics) / topics[corpus]) ** 0.5
+        shares = np.array(
+            [1.0 if form.reference.boundaries else _ONE_TOPIC_WEIGHT for form in forms]
+        )
+        shares[0] = 2 * len(forms) if adapting else 1
+        for form, share in zip(forms, (weight * shares / shares.sum()).tolist(), strict=True):
             inputs = Inputs.of(features, form.document)
             if isinstance(form.document.language, Unfamiliar):
                 _forget_cue_words(inputs)
-            share = weight if form.reference.boundaries else weight * _ONE_TOPIC_WEIGHT
             examples.append(
                 Example(form.document, form.reference, inputs, corpus, number, form is given, share)
             )

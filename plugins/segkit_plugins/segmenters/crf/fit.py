@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import attrs
 import numpy as np
 from scipy import optimize, special
 
@@ -19,10 +20,7 @@ from segkit_plugins.segmenters.crf.scorer import Scorer
 from segkit_plugins.segmenters.crf.state import Level, State, logit
 
 _FOLDS = 4
-# How many meetings the starting weights are worth: a base model's, and the first guess.
-_FIRMNESS_OF_BASE = 3.0
-_FIRMNESS_OF_GUESS = 0.1
-# The same for the calibration, in boundaries.
+# How many boundaries the starting calibration is worth.
 _FIRMNESS_OF_CALIBRATION = 3.0
 
 
@@ -49,10 +47,8 @@ def fit(
                 )
                 if problem is not None:
                     problems[problem] = (example, marks)
-        known = depth < len(levels)
-        start = levels[min(depth, len(levels) - 1)] if levels else Level(FIRST_WEIGHTS)
-        firmness = _FIRMNESS_OF_BASE if known else _FIRMNESS_OF_GUESS
-        level = Level(fit_potentials(list(problems), start.weights, firmness), start.calibration)
+        guess = Level(levels[0].weights if levels else FIRST_WEIGHTS, {})
+        level = fit_potentials(list(problems), levels[depth] if depth < len(levels) else guess)
         levels[depth : depth + 1] = [_calibrated(level, problems, loss)]
     return State(scorer, tuple(levels))
 
@@ -112,4 +108,4 @@ def _calibrated(
         )
 
     slope, intercept = optimize.minimize(cost, level.calibration).x.round(4).tolist()
-    return Level(level.weights, (slope, intercept))
+    return attrs.evolve(level, calibration=(slope, intercept))

@@ -15,9 +15,13 @@ from segkit_plugins.inference.lattice import Lattice
 from segkit_plugins.segmenters.crf import potentials
 from segkit_plugins.segmenters.crf.potentials import Weights
 from segkit_plugins.segmenters.crf.scorer import Singles
+from segkit_plugins.segmenters.crf.state import Level
 
 # Where a fit from scratch starts; every other weight starts at 0.
 FIRST_WEIGHTS = {"one": 4.0, "unit": -0.8, "share": 0.8, "recurring": 0.01, "content": 0.05}
+# How many meetings the starting weights are worth: a trained model's, and a guess.
+_FIRMNESS_OF_MODEL = 3.0
+_FIRMNESS_OF_GUESS = 0.1
 
 
 @attrs.frozen(eq=False)
@@ -104,12 +108,12 @@ class Problem:
         )
 
 
-def fit_potentials(
-    problems: Sequence[Problem], start: Weights, firmness: float, iterations: int = 25
-) -> dict[str, float]:
-    """The weights of highest posterior. The prior at `start` is worth `firmness` meetings."""
-    names = list(dict.fromkeys([*start, *(name for problem in problems for name in problem.names)]))
-    centre = np.array([start.get(name, 0.0) for name in names])
+def fit_potentials(problems: Sequence[Problem], start: Level) -> Level:
+    """The level with the weights of highest posterior, under a normal prior around its own."""
+    names = list(
+        dict.fromkeys([*start.weights, *(n for problem in problems for n in problem.names)])
+    )
+    centre = np.array([start.weights.get(name, 0.0) for name in names])
     slots = [[names.index(name) for name in problem.names] for problem in problems]
     weights = np.array([problem.weight for problem in problems])
 
@@ -123,7 +127,12 @@ def fit_potentials(
     # The gradients' spread approximates the curvature, which scales the prior and the steps.
     _, gradients = losses(centre)
     curvature = (gradients.T * weights) @ gradients
-    precision = firmness * np.diag(curvature) / max(weights.sum(), 1e-9) + 0.1
+    per_meeting = dict(
+        zip(names, (np.diag(curvature) / max(weights.sum(), 1e-9)).tolist(), strict=True)
+    )
+    firmness = _FIRMNESS_OF_MODEL if start.curvatures else _FIRMNESS_OF_GUESS
+    per_meeting |= start.curvatures
+    precision = firmness * np.array(list(per_meeting.values())) + 0.1
     whitening = np.linalg.inv(np.linalg.cholesky(curvature + np.diag(precision))).T
 
     def loss(step: Floats) -> tuple[float, Floats]:
@@ -138,6 +147,9 @@ def fit_potentials(
         0 * centre,
         jac=True,
         method="L-BFGS-B",
-        options={"maxiter": iterations, "maxcor": 25, "ftol": 1e-5},
+        options={"maxiter": 25, "maxcor": 25, "ftol": 1e-5},
     ).x
-    return dict(zip(names, (centre + whitening @ step).round(5).tolist(), strict=True))
+    found = dict(zip(names, (centre + whitening @ step).round(5).tolist(), strict=True))
+    return Level(
+        found, {name: round(value, 5) for name, value in per_meeting.items()}, start.calibration
+    )

@@ -18,6 +18,9 @@ from segkit_plugins.segmenters.crf.scorer import Scorer, Singles
 _EXAMPLES_PER_BATCH = 32
 _FEWEST_STEPS = 150
 _RATE = 0.004
+_TRUST_PRECISION = 10.0
+_MANY_MARKS = 500
+_MOST_FREEDOM = 10
 
 
 @attrs.frozen
@@ -81,8 +84,19 @@ def fit_scorer(
     cues = np.concatenate([[], *(table.weights.T.ravel() for table in start.cues.values())])
     parts = [start.linear, start.hidden.ravel(), start.bias, start.output, cues]
     sizes = list(map(len, parts))
-    edges, centre = np.cumsum(sizes)[:-1], np.concatenate(parts)
+    trust = _trust(batches, start, cues, recipe)
+    edges, centre = (
+        np.cumsum(sizes)[:-1],
+        np.concatenate(parts) * np.repeat([trust, 1, 1, trust, trust], sizes),
+    )
     precision = np.repeat([recipe.linear, *[recipe.network] * 3, recipe.cues], sizes) / len(batches)
+    # Thousands of weights would learn a few meetings by heart. So with few marks, a weight moves
+    # only if they pull on it harder than chance would, and then it may move far.
+    marks = sum(rows.weights.sum() for rows in used)
+    freedom = np.clip(_MANY_MARKS / marks, 1, _MOST_FREEDOM)
+    friction = np.sqrt(marks) * (1 - 1 / freedom) / len(batches)
+    loose = np.repeat([freedom, *[1 / freedom] * 3, freedom], sizes)
+    precision, rate = precision / loose, _RATE * loose**0.7
     flat = centre.copy()
     if not start.output.any():
         flat[edges[0] : edges[3]] = rng.normal(0, 0.05, edges[3] - edges[0])
@@ -112,11 +126,26 @@ def fit_scorer(
             slope @ batch.cues,
         ]
         gradient = np.concatenate(pieces) + precision * (flat - centre)
+        gradient += friction * np.tanh((flat - centre) / rate)
         momentum += 0.1 * (gradient - momentum)
         energy += 0.01 * (gradient**2 - energy)
-        flat -= _RATE * momentum / (1 - 0.9**step) / (np.sqrt(energy / (1 - 0.99**step)) + 1e-8)
+        flat -= rate * momentum / (1 - 0.9**step) / (np.sqrt(energy / (1 - 0.99**step)) + 1e-8)
         total += flat * (step > steps // 2)
     return _with_weights(start, np.split(total / (steps - steps // 2), edges))
+
+
+def _trust(batches: Sequence[_Batch], start: Scorer, cues: Floats, recipe: Recipe) -> float:
+    """The factor, from 0 to 1, on the start's scores that best explains the marks."""
+    scores = [
+        (start.network(batch.dense) + batch.cues @ cues).astype(np.float32) for batch in batches
+    ]
+
+    def slope(trust: float) -> float:
+        pairs = zip(batches, scores, strict=True)
+        pull = sum(float(b.slope(np.float32(trust) * s, recipe.unexplained) @ s) for b, s in pairs)
+        return pull + _TRUST_PRECISION * (trust - 1)
+
+    return next((trust for trust in np.linspace(1, 0.1, 10).tolist() if slope(trust) <= 0), 0.0)
 
 
 def _with_weights(scorer: Scorer, parts: Sequence[Floats]) -> Scorer:

@@ -80,7 +80,9 @@ class Crf(segkit.TrainableSegmenter):
         if not any(reference.boundaries for reference in references):
             raise segkit.OptionError("training needs a meeting with at least two topics marked")
         rng = np.random.default_rng(options.seed)
-        examples = examples_of(documents, references, options.features, self.recut, rng)
+        examples = examples_of(
+            documents, references, options.features, self.recut, options.model is not None, rng
+        )
         return fit(examples, options.model, options, self._loss, self.spacing).to_plain()
 
     def load(self, state: Mapping[str, Any]) -> State:

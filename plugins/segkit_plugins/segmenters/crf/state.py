@@ -25,11 +25,13 @@ class Level:
     """The engine's weights for topics or for sub-topics.
 
     Attributes:
+        curvatures: How firmly one meeting pins each weight, which adapting needs.
         calibration: The slope and intercept that turn the posterior's log odds of a boundary
             nearby into those of being right.
     """
 
     weights: Weights
+    curvatures: Weights
     calibration: tuple[float, float] = (1.0, 0.0)
 
     def calibrated(self, segmentation: segkit.Segmentation) -> segkit.Segmentation:
@@ -59,7 +61,8 @@ class State:
     def from_plain(cls, plain: Mapping[str, Any]) -> State:
         """The inverse of `to_plain`."""
         levels = tuple(
-            Level(dict(level["weights"]), tuple(level["calibration"])) for level in plain["levels"]
+            Level(dict(level["weights"]), dict(level["curvatures"]), tuple(level["calibration"]))
+            for level in plain["levels"]
         )
         if not levels:
             raise ValueError("it has no weights")

@@ -1,0 +1,194 @@
+from itertools import pairwise
+from pathlib import Path
+
+import attrs
+import numpy as np
+import pytest
+from scipy.special import logsumexp
+
+import segkit
+from segkit.testing import all_segmentations, synthetic_meeting
+from segkit_plugins.inference.engine import solve
+from segkit_plugins.segmenters.crf import potentials, variants
+from segkit_plugins.segmenters.crf.fit_potentials import Problem
+from segkit_plugins.segmenters.crf.mix import forms_of
+from segkit_plugins.segmenters.crf.segmenter import Crf
+from tiny import document_of
+
+SHIPPED = segkit.Model.load(Crf.shipped_model)
+WEIGHTS = SHIPPED.state["levels"][0]["weights"]
+GAMMA = segkit.Options(priors=(segkit.build(segkit.BoundaryPrior, "gamma"),))
+
+
+@pytest.mark.parametrize("timed", [True, False])
+@pytest.mark.parametrize("speakers", [0, 4])
+@pytest.mark.parametrize("lengths", [(20, 25, 20), (120, 200, 90, 150)])
+def test_finds_planted_topics(lengths, speakers, timed):
+    meeting = synthetic_meeting(lengths, timed=timed, speakers=speakers)
+    assert segkit.segment(meeting).boundaries == pytest.approx(
+        meeting.references["top"].boundaries, abs=2
+    )
+
+
+@pytest.mark.parametrize("size", [1, 2, 5, 30, 150, 600])
+def test_one_topic_stays_whole(size):
+    for seed in range(3):
+        assert segkit.segment(synthetic_meeting((size,), seed=seed)).boundaries == ()
+
+
+@pytest.mark.parametrize("utterances", [["one", "two"], ["...", "?"], ["Yes, the same."] * 200])
+def test_degenerate_input_stays_whole(utterances):
+    assert segkit.segment(utterances).boundaries == ()
+
+
+def test_example_given_its_count_is_cut_near_most_intended_starts(example):
+    starts = np.array([topic.start for topic in segkit.segment(example, topics=6).segments])
+    assert sum(np.abs(starts - intended).min() <= 30 for intended in (58, 340, 625, 775, 950)) >= 3
+
+
+def test_subtopics_nest_inside_unchanged_topics():
+    meeting = synthetic_meeting((60, 50, 70, 60, 50, 60))
+    flat, nested = (segkit.segment(meeting, topics=2, depth=depth) for depth in (1, 2))
+    assert nested.boundaries == flat.boundaries
+    found = nested.segmentation.flattened().boundaries
+    assert found == pytest.approx(meeting.references["top"].boundaries, abs=2)
+    assert all(child.title for topic in nested.segments for child in topic.subsegments)
+
+
+def test_limits_hold_and_every_boundary_has_a_confidence_and_evidence(example):
+    topics = segkit.segment(example, min_length="2m", max_length="4m").segments
+    assert all(120 <= topic.end - topic.start <= 240 for topic in topics)
+    assert all(
+        0 < topic.confidence < 1 and "pace" in topic.details["evidence"] for topic in topics[1:]
+    )
+
+
+def test_english_cue_words_are_not_used_in_another_language(example):
+    def cue_evidence(language):
+        topics = segkit.segment(example, language=language, topics=5).segments
+        return [topic.details["evidence"]["cue-words"] for topic in topics[1:]]
+
+    assert any(cue_evidence("en"))
+    assert not any(cue_evidence("de"))
+
+
+def test_shipped_model_was_trained_on_the_listed_meetings():
+    lists = (Path(__file__).parents[3] / "contrib/model").glob("*.txt")
+    listed = sorted(name for path in lists for name in path.read_text().split())
+    assert sorted(meeting["id"] for meeting in SHIPPED.trained_on) == listed
+
+
+@pytest.fixture
+def problem():
+    document = document_of(synthetic_meeting((4, 4), words=12))
+    scores = np.random.default_rng(0).normal(size=8)
+    return document, scores, Problem.of(document, [4], scores, 1.0, GAMMA, 0)
+
+
+def test_training_and_segmenting_give_each_segmentation_the_same_probability(problem):
+    document, scores, fitted = problem
+
+    def weighted(lattice):
+        return lattice.with_boundary_scores(potentials.add_all(lattice, document, scores, WEIGHTS))
+
+    lattice = solve(document, GAMMA, weighted, np.arange(1, 8))
+    weights = {
+        cut: sum(
+            lattice.scores[b, b - a - 1] + lattice.openings[b] for a, b in pairwise([0, *cut, 8])
+        )
+        for cut in all_segmentations(8)
+    }
+    assert fitted.loss(WEIGHTS)[0] == pytest.approx(
+        logsumexp(list(weights.values())) - weights[(4,)], abs=1e-3
+    )
+
+
+def test_gradient_agrees_with_finite_differences(problem):
+    *_, fitted = problem
+    for name, slope in zip(fitted.names, fitted.loss(WEIGHTS)[1], strict=True):
+        above, below = (
+            fitted.loss({**WEIGHTS, name: WEIGHTS[name] + step})[0] for step in (1e-3, -1e-3)
+        )
+        assert slope == pytest.approx((above - below) / 2e-3, rel=0.02, abs=0.01)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_peaks_are_the_best_within_their_reach(seed):
+    document = document_of(synthetic_meeting((400, 400), seed=seed))
+    scores, places = np.random.default_rng(seed).normal(size=800), document.words.offsets[1:-1]
+    expected = [
+        u
+        for u in range(1, 800)
+        if scores[u] == scores[1:][np.abs(places - places[u - 1]) < 40].max()
+    ]
+    assert potentials.peaks(document, scores, 40).tolist() == expected
+
+
+@pytest.mark.parametrize("recut", [variants.as_captions, variants.as_sentences, variants.as_turns])
+def test_other_cuts_keep_every_word_and_move_marks_little(recut):
+    meeting = synthetic_meeting()
+    given = variants.Marked(document_of(meeting), meeting.references["top"])
+    old, new = ((m.document.words, list(m.reference.boundaries)) for m in (given, recut(given)))
+    assert np.array_equal(old[0].ids, new[0].ids)
+    assert new[0].offsets[new[1]] == pytest.approx(old[0].offsets[old[1]], abs=4)
+
+
+@pytest.mark.parametrize("utterances", [["a", "b"], ["...", "?"], ["Um.", "Uh.", "Yeah."]])
+def test_even_a_degenerate_meeting_has_variants(utterances):
+    given = variants.Marked(
+        document_of(utterances), segkit.Segmentation.from_boundaries([1], len(utterances))
+    )
+    assert all(
+        f.reference.size == len(f.document) for f in forms_of(given, np.random.default_rng(0))
+    )
+
+
+@attrs.frozen
+class Bell(segkit.Feature):
+    def values(self, document):
+        return np.array([u.text.endswith("~") for u in document.utterances], float)
+
+
+def signalled(seed, signal):
+    """Unchanging talk, in which only a signal tells where topics open."""
+    meeting = synthetic_meeting((160,), seed=seed, timed=False)
+    marks = (np.array([40, 80, 120]) + np.random.default_rng(seed).integers(-15, 15, 3)).tolist()
+    utterances = [
+        attrs.evolve(u, text=signal(u.text)) if n in marks else u
+        for n, u in enumerate(meeting.utterances)
+    ]
+    return segkit.Transcript(
+        utterances, f"m{seed}", references={"top": segkit.Segmentation.from_boundaries(marks, 160)}
+    )
+
+
+@pytest.mark.parametrize(
+    ("signal", "options"),
+    [
+        (lambda text: f"zing {text}", {}),
+        (lambda text: f"zing {text}", {"segmenter": "crf:adapt=false,recut=false"}),
+        (lambda text: f"{text}~", {"features": [Bell()]}),
+    ],
+)
+def test_training_learns_a_cue_word_or_a_feature_of_the_users(signal, options, tmp_path):
+    meetings = [signalled(seed, signal) for seed in range(30)]
+    segkit.train(meetings[:24], output=tmp_path / "model.json", **options)
+    assert segkit.evaluate(meetings[24:]).summary["f1"] < 0.5
+    assert (
+        segkit.evaluate(meetings[24:], model=tmp_path / "model.json", **options).summary["f1"] > 0.8
+    )
+
+
+def test_adapting_on_one_meeting_keeps_what_the_model_knew(cli, saved, tmp_path):
+    model, unseen = tmp_path / "model.json", synthetic_meeting((120, 200, 90), seed=9)
+    assert cli("train", saved(synthetic_meeting()), "--output", model).code == 0
+    assert segkit.segment(unseen, model=model).boundaries == pytest.approx((120, 320), abs=2)
+    assert len(segkit.Model.load(model).trained_on) == len(SHIPPED.trained_on) + 1
+
+
+def test_untrained_feature_adds_its_own_log_odds():
+    meeting = signalled(0, lambda text: f"{text}~")
+    assert (
+        segkit.segment(meeting, features=[Bell()]).boundaries
+        == meeting.references["top"].boundaries
+    )
