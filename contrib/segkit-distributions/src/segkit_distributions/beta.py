@@ -61,7 +61,7 @@ class Beta(segkit.FeatureLikelihood):
             raise segkit.OptionError(
                 "the beta likelihood needs shares from 0 to 1; use likelihood=ranks"
             )
-        return self.margin + (1 - 2 * self.margin) * values.clip(0, 1)
+        return np.asarray(self.margin + (1 - 2 * self.margin) * values.clip(0, 1))
 
     def _log_likelihoods(self, observed: Floats, weights: Floats | None = None) -> Floats:
         """Shape (cells,)."""
