@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.metadata import EntryPoint, distributions
+from pathlib import Path
 
 import attrs
 import pluggy
@@ -159,8 +160,9 @@ class Registry:
 def _installation_folders() -> list[str]:
     """`sys.path` without the working folder, where Python or a notebook put it unasked."""
     folders = list(sys.path)
+    asked = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     with suppress(OSError, IndexError):
-        if not sys.flags.safe_path and os.path.samefile(folders[0], os.curdir):  # noqa: PTH121
+        if Path(folders[0]).resolve() in {Path.cwd()} - {Path(name).resolve() for name in asked}:
             del folders[0]
     return [folder for folder in folders if folder]
 

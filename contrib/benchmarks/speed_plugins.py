@@ -20,8 +20,8 @@ PAIRS = {
 
 def races(corpora: Path) -> Iterator[Race]:
     """An hour's meeting, with the components that `segkit plugins new` writes."""
-    with tempfile.TemporaryDirectory() as folder:
-        for kind in PAIRS:
+    for kind in PAIRS:
+        with tempfile.TemporaryDirectory() as folder:
             load_file(next(p for p in create("outside", kind, Path(folder)) if p.stem == kind))
     meeting = segkit.read(corpora / "icsi.zip", meetings="Bmr012")
     for segmenter, repeats in (("bayes", 7), ("cohesion", 41), ("crf", 41)):
