@@ -1,5 +1,16 @@
 """Split meeting transcripts into topics. Everything public is importable from here."""
 
+import sys
+
+# `python -m segkit` puts the working folder first on the path, where a stray numpy.py would be
+# run. This comes before every other import, which `__main__` is too late for.
+if (
+    sys.argv[:1] == ["-m"]
+    and sys.orig_argv[-len(sys.argv)] in ("segkit", "-msegkit")
+    and not sys.flags.safe_path
+):
+    del sys.path[0]
+
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 

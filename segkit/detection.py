@@ -41,7 +41,9 @@ def detect_language(transcript: Transcript) -> Language:
         try:
             language = build(Language, entry.name)
             with blame(language):
-                fits.append((float(language.recognises(sample)), language))
+                # NaN compares false with everything, so it could win or hide the best.
+                if (fit := float(language.recognises(sample))) >= 0:
+                    fits.append((fit, language))
         except SegkitError:
             continue  # A broken language must not stop the others; choosing it shows its error.
     return max(fits, key=lambda fit: fit[0])[1]

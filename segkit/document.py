@@ -17,6 +17,7 @@ from segkit.arrays import Bools, Floats, Ints
 from segkit.errors import OptionError
 from segkit.interfaces import Language, Size
 from segkit.length import Unit
+from segkit.registry import blame
 from segkit.timeline import Timeline
 from segkit.transcript import Transcript, Utterance
 
@@ -125,7 +126,12 @@ class Document:
 
     @cached_property
     def _word_stems(self) -> Sequence[str]:
-        return self.language.stem(self.words.vocabulary)
+        words = self.words.vocabulary
+        with blame(self.language):
+            stems = self.language.stem(words)
+            if len(stems) != len(words):
+                raise ValueError(f"stem returned {len(stems)} stems for {len(words)} words")
+        return stems
 
     @cached_property
     def stems(self) -> Terms:

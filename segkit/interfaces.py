@@ -113,7 +113,7 @@ class Size:
 class BoundaryPrior(Component):
     """log P(segmentation) = log_count(segments) + the sum of log_length over the segments.
 
-    Override either or both. Constants do not matter, and -inf forbids a value.
+    Override either or both. Each segment pays a constant in `log_length`; -inf forbids a value.
 
     Attributes:
         unit: What `log_length` measures. Seconds are whole seconds.

@@ -13,7 +13,7 @@ import attrs
 
 from segkit.errors import OptionError, unknown
 from segkit.length import Length
-from segkit.local_plugins import load_file
+from segkit.local_plugins import load_files
 from segkit.model import Model
 from segkit.source import Source
 from segkit.specs import Spec, convert
@@ -95,8 +95,7 @@ class Settings:
         given = {key: value for key, value in given.items() if value is not None}
         config = given.pop("config", None)
         settings = cls(**(_from_file(config) if config else {}) | _converted(given), config=config)
-        for path in settings.plugin:
-            load_file(path)
+        load_files(settings.plugin)
         return settings
 
     @property

@@ -91,6 +91,8 @@ def test_two_files_of_one_call_cannot_share_a_name(cli, plugin):
     first, second = plugin(EVERY, "a.py"), plugin(EVERY + "# Another.", "b.py")
     assert cli("plugins", "list", "--plugin", first, "--plugin", first).code == 0
     assert "rename" in cli("plugins", "list", "--plugin", first, "--plugin", second).err
+    with pytest.raises(segkit.PluginError, match="rename"):
+        topics("every-nth", plugin=[first, second])
 
 
 @pytest.mark.parametrize(
@@ -161,7 +163,6 @@ def test_a_package_in_the_working_folder_is_not_loaded(command, trap, tmp_path):
     assert ran.exists()
 
 
-@pytest.mark.xfail(reason="python -m puts the working folder first on sys.path")
 def test_a_module_in_the_working_folder_replaces_no_import(command, trap, tmp_path, example):
     ran = trap("attrs", "difflib", "numpy", "segkit_plugins", "typer")
     assert command("segment", example, "--segmenter", "even", cwd=tmp_path).code == 0

@@ -57,8 +57,9 @@ def test_columns_are_named_in_training(fault):
 
 
 @pytest.mark.parametrize("segmenter", [*SEGMENTERS, "lcseg", "texttiling"])
-def test_a_language_that_raises_is_named(segmenter):
-    language = faulty(segkit.Language, tokenize=lambda s, t: t.split(), stem=lambda self, _: 1 / 0)
+@pytest.mark.parametrize("fault", ["raises", "shape"])
+def test_a_language_is_named(segmenter, fault):
+    language = faulty(segkit.Language, tokenize=lambda s, t: t.split(), stem=FAULTS[fault])
     assert "language 'Faulty'" in refusal(segmenter=segmenter, language=language)
 
 

@@ -6,11 +6,13 @@ import numpy as np
 import segkit
 from segkit import Floats
 from segkit_plugins.features.streams import dissimilarity, gaps, standardised, window_means
+from segkit_plugins.features.windows import moving_average
 
 _REACHES = (30, 80, 200, 500, 1200)
 # Uses of a word that are further apart than this say nothing of each other.
 _MEMORY = 1500
 _BLOCK = 200
+_LONG_MEETING = 15_000
 
 
 class _Content:
@@ -72,6 +74,19 @@ class LexicalChange(segkit.Feature):
             f"unlike {reach}": dissimilarity(document, content.stream, content.weights, reach)
             for reach in _REACHES
         }
+        for parts in (8, 20):
+            reach = max(10, min(document.size.words, _LONG_MEETING) // parts)
+            columns[f"unlike 1/{parts}"] = dissimilarity(
+                document, content.stream, content.weights, reach
+            )
+        # Stop words and fillers change with the kind of talk.
+        stems = document.stems
+        for reach in (100, 400):
+            columns[f"all unlike {reach}"] = dissimilarity(
+                document, stems.ids, (np.bincount(stems.ids) + 2.0) ** -0.5, reach
+            )
+        near = standardised(columns["unlike 80"]) + standardised(columns["unlike 200"])
+        columns["peak"] = near - moving_average(near, document, segkit.Length(400, "words"))
         bursts = content.bursts()
         columns |= window_means(
             document,

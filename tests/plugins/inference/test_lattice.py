@@ -35,7 +35,9 @@ def test_best_total_and_samples_agree_with_enumeration(counted):
     total = logsumexp(list(weights.values()))
     assert tuple(lattice.best()) == max(weights, key=weights.get)
     assert lattice.marginals()[1] == pytest.approx(total)
-    assert lattice.boundary_probabilities() == pytest.approx(frequencies(weights, list(weights.values()), 6))
+    assert lattice.boundary_probabilities() == pytest.approx(
+        frequencies(weights, list(weights.values()), 6)
+    )
     drawn = Counter(map(tuple, lattice.sample(np.random.default_rng(0), 4000)))
     for boundaries, weight in weights.items():
         assert drawn[boundaries] / 4000 == pytest.approx(np.exp(weight - total), abs=0.025)

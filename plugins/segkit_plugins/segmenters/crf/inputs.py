@@ -47,11 +47,10 @@ def feature_of(column: str) -> str:
 
 
 def _checked_bags(bags: segkit.Bags, size: int) -> segkit.Bags:
+    if len(bags.ids) and not 0 <= bags.ids.min() <= bags.ids.max() < len(bags.vocabulary):
+        raise ValueError("each id must be an index into the vocabulary")
     for first, last in bags.zones.values():
-        if not (
-            len(first) == len(last) == size
-            and (first <= last).all()
-            and last.max() <= len(bags.ids)
-        ):
+        ordered = len(first) == len(last) == size and (first <= last).all()
+        if not (ordered and first.min() >= 0 and last.max() <= len(bags.ids)):
             raise ValueError("each zone needs a range of its tokens for every utterance")
     return bags
