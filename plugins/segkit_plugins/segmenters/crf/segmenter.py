@@ -46,7 +46,7 @@ class Crf(segkit.TrainableSegmenter):
     shipped_model = Path(__file__).with_name("default-model.json")
 
     threshold: float = segkit.parameter(
-        0.36, "What a boundary costs in decoding; lower gives more topics.", least=0, below=1
+        0.45, "What a boundary costs in decoding; lower gives more topics.", least=0, below=1
     )
     spacing: int = segkit.parameter(
         40, "Keep candidates that score best within this many words; 0 keeps all.", least=0
