@@ -8,7 +8,7 @@ from quality_boundaries import cell
 
 import segkit
 
-sys.path.append(str(Path(__file__).parents[1] / "model"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "model"))
 from build import CORPORA, training_meetings
 
 

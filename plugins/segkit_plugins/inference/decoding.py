@@ -18,6 +18,8 @@ from segkit_plugins.inference.posterior import Posterior
 
 # A boundary is right if a true one is this near: about 30 seconds of speech.
 NEAR_WORDS = 75
+# More than any segmentation can gain.
+_DECISIVE = 100.0
 
 
 def _neighbourhoods(document: segkit.Document) -> tuple[Ints, Ints]:
@@ -44,11 +46,13 @@ class Loss:
         windowdiff: That share. It counts windows with two boundaries, not those with more.
         f1: The weight of F1, in which a boundary earns its chance of being near a true one, less
             `threshold`. A boundary near the last one earns nothing.
+        one_topic: A transcript whose chance of having one topic is above this stays whole.
     """
 
     windowdiff: float = 1.0
     f1: float = 1.0
     threshold: float = 0.3
+    one_topic: float = 1.0
 
 
 def least_error(
@@ -85,7 +89,9 @@ def least_error(
         )
         if lattice.scores.shape[1] == len(lattice.nodes) - 1:
             # With no boundary, F1 is 1 if there is truly none and else 0, which no line captures.
-            lattice.scores[-1, -1] += loss.f1 * (whole - 0.5)
+            lattice.scores[-1, -1] += (
+                _DECISIVE if whole > loss.one_topic else loss.f1 * (whole - 0.5)
+            )
         return lattice.best()
 
     return solve(document, _within_support(options), solver, _likely(document, probabilities), span)

@@ -48,6 +48,9 @@ class Crf(segkit.TrainableSegmenter):
     threshold: float = segkit.parameter(
         0.45, "What a boundary costs in decoding; lower gives more topics.", least=0, below=1
     )
+    one_topic: float = segkit.parameter(
+        0.12, "Leave a transcript whole if its chance of having one topic is above this.", least=0
+    )
     spacing: int = segkit.parameter(
         40, "Keep candidates that score best within this many words; 0 keeps all.", least=0
     )
@@ -65,7 +68,7 @@ class Crf(segkit.TrainableSegmenter):
 
     @property
     def _loss(self) -> Loss:
-        return Loss(windowdiff=0.3, f1=0.7, threshold=self.threshold)
+        return Loss(windowdiff=0.3, f1=0.7, threshold=self.threshold, one_topic=self.one_topic)
 
     def fit(
         self,
