@@ -50,9 +50,10 @@ from segkit.version import __version__
 if TYPE_CHECKING:
     from segkit.api import evaluate, score, segment, train, write
     from segkit.arrays import Bools, Floats, Ints
-    from segkit.batch import Outcome, segment_all
+    from segkit.batch import segment_all
     from segkit.columns import Bags, Columns
     from segkit.document import Document, Terms
+    from segkit.outcome import Outcome
     from segkit.scores import Evaluation, Scores
     from segkit.timeline import Timeline
 
@@ -61,7 +62,8 @@ _LAZY = {
     "api": ("evaluate", "score", "segment", "train", "write"),
     "scores": ("Evaluation", "Scores"),
     "arrays": ("Bools", "Floats", "Ints"),
-    "batch": ("Outcome", "segment_all"),
+    "batch": ("segment_all",),
+    "outcome": ("Outcome",),
     "columns": ("Bags", "Columns"),
     "document": ("Document", "Terms"),
     "timeline": ("Timeline",),

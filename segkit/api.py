@@ -10,6 +10,7 @@ from typing import Any, TypeAlias, Unpack
 from segkit import comparison, evaluation, training
 from segkit.assembly import only_pipeline
 from segkit.cases import at_level
+from segkit.errors import OptionError
 from segkit.interfaces import Writer
 from segkit.model import Model
 from segkit.output import check_target
@@ -17,13 +18,15 @@ from segkit.reading import Readable, as_source, iter_corpus, read
 from segkit.registry import blame
 from segkit.result import Result
 from segkit.scores import Evaluation
-from segkit.settings import ComponentOptions, Settings, Specs
+from segkit.settings import ComponentOptions, Settings, Specs, check_keywords
 from segkit.source import Source
 from segkit.specs import Spec, build
 from segkit.transcript import Transcript, Utterance
 
 Corpus: TypeAlias = Readable | Transcript | Iterable[Readable | Transcript]
 _ONE_INPUT = (str, os.PathLike, Source)
+_SCORING = ("reader", "language", "meetings", "plugin", "config")
+_TRAINING = (*_SCORING, "segmenter", "model", "priors", "features", "seed")
 
 
 def segment(
@@ -37,10 +40,13 @@ def segment(
             `max_length`, `reader`, `language`, `titler`, `meetings`, `seed` and `config`, as on
             the command line. A component is a spec such as `"dns:omega=7"`, or an instance.
     """
+    check_keywords(options)
     settings = Settings.of(options)
     pipeline = only_pipeline(settings)
     if isinstance(meeting, _ONE_INPUT):
         meeting = read(meeting, reader=settings.reader, meetings=settings.meetings)
+    elif options.get("reader") or options.get("meetings"):
+        raise OptionError("reader and meetings apply only to a file")
     return pipeline.run(meeting if isinstance(meeting, Transcript) else Transcript(meeting))
 
 
@@ -59,8 +65,9 @@ def train(
         reference: The marks to learn from; `top` by default.
         output: Also save the model there.
         force: Replace an existing `output`.
-        **options: As for `segment`.
+        **options: As for `segment`, but for the count, the lengths, `depth` and `titler`.
     """
+    check_keywords(options, _TRAINING)
     settings = Settings.of({**options, "reference": reference, "output": output, "force": force})
     items = _items(corpus)
     if settings.output:
@@ -98,6 +105,7 @@ def evaluate(
         **options: As for `segment`. `segmenter` may be a list, and `topics="reference"` gives
             each meeting's own count.
     """
+    check_keywords(options)
     settings = Settings.of(
         {
             **options,
@@ -128,8 +136,9 @@ def score(
         hypothesis: Paired with them by id, unless each side has one meeting.
         reference: The marks to score against; `top` by default.
         metrics: As for `evaluate`.
-        **options: `reader`, `language`, `meetings` and `config`.
+        **options: `reader`, `language`, `meetings`, `plugin` and `config`.
     """
+    check_keywords(options, _SCORING)
     settings = Settings.of({**options, "reference": reference, "metrics": metrics})
     return score_with(settings, marked, hypothesis)
 

@@ -19,9 +19,9 @@ from segkit.interfaces import (
 from segkit.model import Model
 from segkit.options import Options
 from segkit.pipeline import Pipeline
-from segkit.registry import name_of
+from segkit.registry import name_of, registry
 from segkit.settings import Settings
-from segkit.specs import Spec, build, convert, parameters_of, parse, spelt
+from segkit.specs import Spec, build, convert, describe, parameters_of, parse, spelt
 
 DEFAULT_SEGMENTER = "crf"
 
@@ -94,6 +94,8 @@ def _pipeline(
     asked = tuple(build(Feature, spec) for spec in given if spec != "none")
     replaced = {name_of(feature) for feature in asked}
     kept = [spec for spec in defaults if "none" not in given and parse(spec)[0] not in replaced]
+    if model is not None:
+        _check_features(model, asked, kept)
     for_members = attrs.evolve(
         settings, topics=None, min_length=None, max_length=None, depth=1, titler="none"
     )
@@ -116,6 +118,29 @@ def _pipeline(
         ),
     )
     return pipeline if model is None else pipeline.with_model(model)
+
+
+def _check_features(
+    model: Model, asked: Sequence[Feature], kept: Sequence[str | Mapping[str, Any]]
+) -> None:
+    """A model's weights hold only for its features as they were in training."""
+    trained, label = (
+        {spec.get("name"): spec for spec in model.features},
+        model.source or "the model",
+    )
+    for feature in asked:
+        if trained.get(name_of(feature), describe(feature)) != describe(feature):
+            raise OptionError(
+                f"the model has weights for the feature {name_of(feature)!r} with other "
+                "parameters; to change them, train one from scratch"
+            )
+    known = {entry.name for entry in registry().entries("feature")}
+    for name, _ in map(parse, kept):
+        if name not in known:
+            raise OptionError(
+                f"{label} needs the feature {name!r}: install its package, name its file with "
+                "--plugin, or pass an instance in features="
+            )
 
 
 def _as_trained(

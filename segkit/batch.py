@@ -1,7 +1,7 @@
 """Segments any number of inputs, into one stream or one file each, and goes on where it stopped."""
 
 # os.path accepts any name that a user may type, where pathlib raises.
-# ruff: noqa: PTH112, PTH113
+# ruff: noqa: PTH112
 
 from __future__ import annotations
 
@@ -9,51 +9,30 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from pathlib import Path, PurePosixPath
-from typing import Literal, Unpack
+from pathlib import Path
+from typing import Unpack
 from urllib.parse import quote
 
 import attrs
 
 from segkit.api import write
 from segkit.assembly import only_pipeline
+from segkit.destination import Destination
 from segkit.document import Document
-from segkit.errors import NotATranscript, OptionError, SegkitError
+from segkit.errors import OptionError, SegkitError
 from segkit.inputs import Inputs, Item
 from segkit.interfaces import CorpusReader, Writer
-from segkit.output import check_target, write_atomically
+from segkit.outcome import Outcome, Placed, failure, refused
+from segkit.output import check_target
 from segkit.parallel import ordered_map
 from segkit.pipeline import Pipeline
 from segkit.progress import progress
 from segkit.reading import read_file
-from segkit.registry import name_of
+from segkit.registry import name_of, registry
 from segkit.selection import Selection
-from segkit.settings import ComponentOptions, Settings
-from segkit.source import Source
+from segkit.settings import ComponentOptions, Settings, check_keywords
 from segkit.specs import Spec, build
 from segkit.transcript import Transcript
-
-
-@attrs.frozen
-class Outcome:
-    """What became of one input.
-
-    Attributes:
-        name: Its path.
-        status: `done`; `kept` if its result exists, `stale` if that is older than the input;
-            `skipped` if it is no transcript; or `failed`.
-        message: Why it is stale, skipped or failed.
-        content: The result, unless it went to a file.
-        path: Where its result is.
-        notes: What the reader and the segmenter had to say.
-    """
-
-    name: str
-    status: Literal["done", "kept", "stale", "skipped", "failed"]
-    message: str = ""
-    content: str | bytes | None = attrs.field(default=None, repr=False)
-    path: Path | None = None
-    notes: tuple[str, ...] = ()
 
 
 def segment_all(
@@ -84,12 +63,9 @@ def segment_all(
         "jobs": jobs,
         "scheduler": scheduler,
     }
+    check_keywords(options)
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     return list(outcomes(paths, Settings.of({**options, **given})))
-
-
-# An outcome, with its meeting's id and its place below the output folder.
-_Placed = tuple[Outcome, str | None, PurePosixPath]
 
 
 @attrs.frozen
@@ -102,13 +78,13 @@ class _Work:
     selection: Selection
     pooled: dict[str, Document] = attrs.Factory(dict)
 
-    def __call__(self, item: Item | _Placed) -> list[_Placed]:
+    def __call__(self, item: Item | Placed) -> list[Placed]:
         if not isinstance(item, Item):
             return [item]
         try:
             found = self.transcripts(item)
         except SegkitError as error:
-            return [_refused(item, error)]
+            return [refused(item, error)]
         several = len(found) > 1
         return [
             (self._outcome(t), t.id, item.place / _file_name(t.id) if several else item.place)
@@ -130,84 +106,11 @@ class _Work:
             result = self.pipeline.run(transcript, self.pooled.get(f"{name}/{transcript.id}"))
             return Outcome(name, "done", content=write(result, self.writer), notes=result.notes)
         except SegkitError as error:
-            return _failure(name, error)
+            return failure(name, error)
 
 
 def _file_name(meeting: str) -> str:
     return quote(meeting, safe=" ").replace("..", "%2E%2E")
-
-
-def _failure(name: str, error: SegkitError) -> Outcome:
-    if os.environ.get("SEGKIT_TRACEBACK"):
-        raise error
-    return Outcome(name, "failed", str(error) if name in str(error) else f"{name}: {error}")
-
-
-def _refused(item: Item, error: SegkitError) -> _Placed:
-    skips = isinstance(error, NotATranscript) and not item.named
-    outcome = Outcome(item.name, "skipped", str(error)) if skips else _failure(item.name, error)
-    return outcome, None, item.place
-
-
-@attrs.frozen
-class _Destination:
-    """Where results go: nowhere, to one file, or below a folder. Only this process writes."""
-
-    inputs: Inputs
-    settings: Settings
-    suffix: str
-    output: Path | None
-    is_file: bool
-
-    def _path(self, place: PurePosixPath) -> Path | None:
-        return self.output and (
-            self.output if self.is_file else self.output / f"{place}{self.suffix}"
-        )
-
-    def existing(self, name: str, place: PurePosixPath) -> Outcome | None:
-        """The outcome for an input whose result is there already, and stays."""
-        path = self._path(place)
-        if path is None or self.is_file or self.settings.force or not os.path.isfile(path):
-            return None
-        # A member of a zip is as old as the zip.
-        origin = next(
-            p for p in (Path(name).absolute(), *Path(name).absolute().parents) if os.path.lexists(p)
-        )
-        if origin.is_file() and origin.stat().st_mtime > path.stat().st_mtime:
-            return Outcome(name, "stale", f"{path} is older than {name}", path=path)
-        return Outcome(name, "kept", path=path)
-
-    def pending(self, item: Item) -> Item | _Placed:
-        """The item with its bytes, or its outcome if there is nothing to do."""
-        try:
-            if self.output and not self.is_file:
-                self.inputs.protect(self.output / f"{item.place}{self.suffix}", self.output)
-            if kept := self.existing(item.name, item.place):
-                meeting = (
-                    item.content.id if isinstance(item.content, Transcript) else item.place.stem
-                )
-                return kept, meeting, item.place
-            return (
-                attrs.evolve(item, content=item.content.loaded())
-                if isinstance(item.content, Source)
-                else item
-            )
-        except SegkitError as error:
-            return _refused(item, error)
-
-    def delivered(self, outcome: Outcome, place: PurePosixPath) -> Outcome:
-        """The outcome, once any result that belongs in a file is there."""
-        path = self._path(place)
-        if path is None or outcome.content is None:
-            return outcome
-        try:
-            if kept := self.existing(outcome.name, place):
-                return kept
-            check_target(path, force=self.settings.force, inputs=self.settings.files)
-            write_atomically(path, outcome.content)
-        except SegkitError as error:
-            return _failure(outcome.name, error)
-        return attrs.evolve(outcome, content=None, path=path)
 
 
 def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Iterator[Outcome]:
@@ -215,7 +118,10 @@ def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Ite
     reader = None if settings.reader is None else build(CorpusReader, settings.reader)
     selection = Selection(settings.meetings)
     work = _Work(
-        only_pipeline(settings), build(Writer, settings.format or "table"), reader, selection
+        only_pipeline(settings),
+        build(Writer, settings.format or _format_of(settings.output)),
+        reader,
+        selection,
     )
     output = None if settings.output in (None, "-") else Path(str(settings.output))
     inputs = Inputs(paths, output)
@@ -239,7 +145,7 @@ def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Ite
             check_target(output, force=True, inputs=inputs.names)
             raise OptionError(f"{output}: is a file, but several inputs need a folder")
         inputs.protect(output, output)
-    destination = _Destination(inputs, settings, work.writer.suffix, output, is_file)
+    destination = Destination(inputs, settings, work.writer.suffix, output, is_file)
 
     items = chain(first, items)
     if any(member.segmenter.pooled for member in work.pipeline.family):
@@ -253,6 +159,13 @@ def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Ite
                     yield destination.delivered(outcome, place)
             advance(1)
     selection.check_all_matched()
+
+
+def _format_of(output: str | None) -> str:
+    """The writer that a file name such as report.html asks for, or else the table."""
+    suffix = "" if output is None or os.path.isdir(output) else Path(output).suffix[1:].lower()
+    name = "markdown" if suffix == "md" else suffix
+    return name if any(entry.name == name for entry in registry().entries("writer")) else "table"
 
 
 def _meetings_of(item: Item, work: _Work) -> list[Item]:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import PurePath
 
 from segkit.cases import Case, at_level, with_reference
 from segkit.detection import chosen_language, detect_language
@@ -56,24 +58,14 @@ def _results(source: Source, reference: str) -> Iterable[Named]:
 def compare(
     transcripts: Iterable[Transcript], hypotheses: Sequence[Named], settings: Settings, label: str
 ) -> Evaluation:
-    """Pair meetings by id, or the only two whatever their ids, and score each pair."""
+    """Score each marked meeting against the hypothesis of its id."""
     notes: list[str] = []
-    marked = list(with_reference(transcripts, settings.reference, notes))
-    by_id = (
-        {marked[0].id: hypotheses[0][1]}
-        if len(marked) == len(hypotheses) == 1
-        else dict(hypotheses)
-    )
-    if len(by_id) < len(hypotheses):
-        raise InputError(f"{label}: two segmentations have the same id")
+    meetings = list(transcripts)
+    marked = list(with_reference(meetings, settings.reference, notes))
+    paired = _paired(meetings, marked, hypotheses, label)
     language, metrics = chosen_language(settings.language), build_metrics(settings.metrics)
     rows = []
-    for transcript in marked:
-        hypothesis = by_id.get(transcript.id)
-        if hypothesis is None:
-            raise InputError(
-                f"{label}: has no segmentation of {transcript.id!r}; narrow with --meetings"
-            )
+    for transcript, hypothesis in zip(marked, paired, strict=True):
         if hypothesis.size != len(transcript):
             raise InputError(
                 f"{label}: {transcript.id!r} has {hypothesis.size} utterances, "
@@ -85,9 +77,35 @@ def compare(
             transcript.references[settings.reference],
         )
         rows.append((case.scored(None, metrics), case.scored(hypothesis, metrics)))
-    if len(by_id) > len(rows):
-        notes.append(f"left out {len(by_id) - len(rows)} segmentation(s) without a reference")
+    if len(hypotheses) > len(rows):
+        notes.append(f"left out {len(hypotheses) - len(rows)} segmentation(s) without a reference")
     baseline, scores = zip(*rows, strict=True)
     return Evaluation(
         (Scores(label, scores),), Scores("none", baseline), settings.reference, notes=tuple(notes)
     )
+
+
+def _paired(
+    meetings: Sequence[Transcript],
+    marked: Sequence[Transcript],
+    hypotheses: Sequence[Named],
+    label: str,
+) -> Iterator[Segmentation]:
+    """Each marked meeting's hypothesis. Equal ids pair in order, and the only two always pair."""
+    if len(marked) == len(hypotheses) == 1:
+        yield hypotheses[0][1]
+        return
+    namesakes, found = defaultdict(list), defaultdict(list)
+    for meeting in meetings:
+        namesakes[meeting.id].append(id(meeting))
+    for name, segmentation in hypotheses:
+        # A result in a folder keeps its input's suffix, as in monday.vtt.jsonl.
+        found[name if name in namesakes else PurePath(name).stem].append(segmentation)
+    for meeting in marked:
+        rivals, candidates = namesakes[meeting.id], found[meeting.id]
+        if len(candidates) != len(rivals):
+            raise InputError(
+                f"{label}: has {len(candidates)} segmentation(s) of {meeting.id!r}, "
+                f"not {len(rivals)}; narrow the reference with --meetings"
+            )
+        yield candidates[rivals.index(id(meeting))]

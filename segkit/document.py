@@ -17,7 +17,7 @@ from segkit.arrays import Bools, Floats, Ints
 from segkit.errors import OptionError
 from segkit.interfaces import Language, Size
 from segkit.length import Unit
-from segkit.registry import blame
+from segkit.registry import blame, name_of
 from segkit.timeline import Timeline
 from segkit.transcript import Transcript, Utterance
 
@@ -89,6 +89,10 @@ class Document:
         """Several recordings as one sequence, each starting when the last one ends."""
         if len(documents) == 1:
             return documents[0]
+        if len(languages := sorted({name_of(part.language) for part in documents})) > 1:
+            raise OptionError(
+                f"meetings in {' and '.join(languages)} cannot be joined; choose a --language"
+            )
         utterances = tuple(chain.from_iterable(part.utterances for part in documents))
         whole = cls(Transcript(utterances, "the joined meetings"), documents[0].language)
         whole._parts = tuple(documents)
@@ -158,13 +162,7 @@ class Document:
     @cached_property
     def speaker_ids(self) -> Ints:
         """Shape (utterances,): speakers numbered by first appearance; "unknown" is one of them."""
-        if not self._parts:
-            return _shared(_numbered([utterance.speaker for utterance in self.utterances])[0])
-        own = [part.speaker_ids for part in self._parts]
-        firsts = np.cumsum([0, *(ids.max() + 1 for ids in own[:-1])])
-        return _shared(
-            np.concatenate([ids + first for ids, first in zip(own, firsts, strict=True)])
-        )
+        return _shared(_numbered([utterance.speaker for utterance in self.utterances])[0])
 
     @cached_property
     def _timeline(self) -> Timeline | None:

@@ -39,6 +39,9 @@ class _Trial:
     def case(self, transcript: Transcript, document: Document | None = None) -> Case:
         document = document or self.pipelines[0].document(transcript)
         case = Case(transcript.id, document, transcript.references[self.reference])
+        return self._unseen(case)
+
+    def _unseen(self, case: Case) -> Case:
         if not self.allow_seen:
             refuse_seen(self.pipelines, case)
         return case
@@ -55,7 +58,7 @@ class _Trial:
         trial = attrs.evolve(
             self, pipelines=[fitted(p, others, self.reference) for p in self.pipelines]
         )
-        return [trial.row(cases[index]) for index in held_out]
+        return [trial.row(trial._unseen(cases[index])) for index in held_out]
 
     def rows(self, cases: Sequence[Case], indexes: Sequence[int]) -> list[Row]:
         return [self.row(cases[index]) for index in indexes]

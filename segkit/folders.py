@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Generic, TypeVar
 
+from segkit.errors import NotATranscript
+
 File = TypeVar("File")
 Opener = Callable[[], IO[bytes]]
 
@@ -19,7 +21,7 @@ def is_hidden(name: str) -> bool:
 class Folder(Mapping[str, File], Generic[File]):
     """Files by relative path, in sorted order. Links to folders and unreadable ones are listed too.
 
-    Opening one of those, or a link that leaves the folder, raises `OSError`.
+    Opening one of those, or a link that leaves the folder, raises.
     """
 
     def __init__(self, root: Path, make: Callable[[str, Opener], File]):
@@ -52,8 +54,10 @@ class Folder(Mapping[str, File], Generic[File]):
         return self._make(name, lambda: self._open(path))
 
     def _open(self, path: Path) -> IO[bytes]:
+        if path.exists() and not path.is_file() and (path.is_symlink() or not path.is_dir()):
+            raise NotATranscript(f"{path}: is a link to a folder, or no ordinary file")
         if not path.resolve().is_relative_to(self._root):
             raise OSError("it is a link that leaves the folder")
-        if path.exists() and not path.is_file():
-            raise OSError("it is a folder that cannot be searched, or no ordinary file")
+        if path.is_dir():
+            raise OSError("it is a folder that cannot be searched")
         return path.open("rb")

@@ -1,7 +1,7 @@
 """Expands the inputs of `segment` into files and meetings, each with a place for its result."""
 
 # os.path accepts any name that a user may type, where pathlib raises.
-# ruff: noqa: PTH112, PTH207
+# ruff: noqa: PTH112, PTH113, PTH207
 
 from __future__ import annotations
 
@@ -55,12 +55,7 @@ class Inputs:
                 PurePath(*takewhile(lambda part: not _has_wildcard(part), PurePath(name).parts))
             )
         self._base = os.path.commonpath(list(map(os.path.abspath, roots or ["."])))
-        inside = output is not None and Path(self._base).resolve() in output.resolve().parents
-        self._results = output.resolve() if output and inside else None
-        if any(
-            named and self._is_result(name) and os.path.isdir(name) for name, named in self._paths
-        ):
-            raise OptionError(f"{output}: holds inputs; give --output a folder of its own")
+        self._output = output.resolve() if output else None
         self._paths = [
             (name, named) for name, named in self._paths if named or not self._is_result(name)
         ]
@@ -97,8 +92,15 @@ class Inputs:
                 yield self._item(name, error, named)
 
     def _is_result(self, name: str) -> bool:
-        """Whether a file lies in an output folder that is inside the folder of the inputs."""
-        return self._results is not None and Path(name).resolve().is_relative_to(self._results)
+        """Whether a file lies in the output folder under the name of some input's result."""
+        if self._output is None or not (path := Path(name).resolve()).is_relative_to(self._output):
+            return False
+        place = path.relative_to(self._output)
+        if not place.suffix:
+            return False
+        bare = place.with_suffix("")
+        origins = (bare, bare.with_suffix(""), *place.parents)
+        return any(os.path.isfile(Path(self._base, origin)) for origin in origins)
 
     def _item(self, name: str, content: Source | Transcript | InputError, named: bool) -> Item:
         parts = PurePath(os.path.relpath(name.strip("<>"), self._base)).parts

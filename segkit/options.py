@@ -21,7 +21,7 @@ class Options:
         topics: The exact number of segments, at most the number of utterances.
         min_length: No segment may be shorter.
         max_length: No segment may be longer, unless it is a single utterance.
-        depth: 2 for sub-topics too; the count and lengths are those of the topics.
+        depth: 2 for sub-topics too; the count is that of the topics.
         priors: The user's priors, or else the segmenter's defaults.
         features: The default features that the document can supply, then the user's.
         seed: The source of all randomness.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import tomllib
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict
 
@@ -115,6 +115,15 @@ _ALIASES = {
     "metric": "metrics",
     "segmenters": "segmenter",
 }
+
+
+def check_keywords(
+    given: Iterable[str], valid: Collection[str] = ComponentOptions.__optional_keys__
+) -> None:
+    """Refuse a Python keyword that the function would ignore."""
+    for key in given:
+        if _ALIASES.get(key, key) not in valid:
+            raise unknown("option", key, valid)
 
 
 def _converted(given: Mapping[str, Any]) -> dict[str, Any]:

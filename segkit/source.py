@@ -153,7 +153,8 @@ class Source:
         try:
             return json.loads(unicodedata.normalize("NFC", text))
         except json.JSONDecodeError as error:
-            raise self.error(f"invalid or truncated JSON: {error.msg}", error.lineno) from None
+            cause = error.msg.removesuffix(" at").removesuffix(" starting")
+            raise self.error(f"invalid or truncated JSON: {cause}", error.lineno) from None
         except (RecursionError, ValueError):
             raise self.error("JSON with values nested too deeply, or too long") from None
 

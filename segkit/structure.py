@@ -13,6 +13,7 @@ _LINES = 200
 # Patterns stay strings: most inputs are settled before the later ones need compiling.
 _OPENINGS = (
     ("subtitles", r"WEBVTT|\[Script Info\]"),
+    ("a table of topics that segkit wrote", r".*: [\d,]+ topics?(?:, .*)?\n(?:.+\n)*\n#  +\w"),
     ("RTF", r"\{\\rtf"),
     ("JSON", r"""\{\s*+(?:["'}]|\w+\s*:|\Z)|\[\s*+(?:[{"]|\[\s*+[\d"{\[]|\]?\s*\Z|-?[\d.]+,\s)"""),
     ("HTML", r"(?i)<(?:!doctype html|html|head|body)\b|\{%"),
@@ -131,6 +132,8 @@ def _is_yaml(lines: Sequence[str]) -> bool:
 def _is_table(lines: Sequence[str], separator: str) -> bool:
     # A tab after a name's colon or a leading time, or a comma inside a number, parts no cells.
     typed = r"[:：]\t+|^[\[(]?\d+:\d\d[\d:.,]*[\])]?\t+|(?<=:\d\d),(?=\d{3}\b)"
+    if separator == "," and _has_sentences(lines):
+        typed += r"|(?<=[^\W\d] \d),(?=\d)|(?<=[^\W\d] \d\d),(?=\d)|(?<=[^\W\d] \d{3}),(?=\d)"
     try:
         rows = list(csv.reader((re.sub(typed, " ", line) for line in lines), delimiter=separator))
     except csv.Error:

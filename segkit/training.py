@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import attrs
 
@@ -19,10 +20,14 @@ from segkit.sketch import same_meeting, sketch
 from segkit.specs import describe
 from segkit.transcript import Transcript
 
+# These shape one segmentation, and must not shape a model.
+_NO_LIMITS: dict[str, Any] = {"topics": None, "min_length": None, "max_length": None, "depth": 1}
+
 
 def train(transcripts: Iterable[Transcript], settings: Settings, notes: list[str]) -> Model:
     """Fit the settings' segmenter on every meeting that has their reference."""
-    pipeline = only_pipeline(settings, training=True)
+    unlimited = attrs.evolve(settings, **_NO_LIMITS)
+    pipeline = only_pipeline(unlimited, training=True)
     if not isinstance(pipeline.segmenter, TrainableSegmenter):
         hint = "; train each of its members" if pipeline.members else ""
         raise OptionError(f"segmenter {name_of(pipeline.segmenter)!r} cannot be trained{hint}")
@@ -50,7 +55,7 @@ def _fit(
             needs = " and ".join(sorted(feature.needs))
             raise OptionError(f"feature {name_of(feature)!r} needs {needs}, which no meeting has")
     features = (*pipeline.default_features, *pipeline.options.features)
-    options = attrs.evolve(pipeline.options, features=features)
+    options = attrs.evolve(pipeline.options, features=features, **_NO_LIMITS)
     seen = [
         {"id": c.id, "utterances": len(c.document), "sketch": sketch(c.document)} for c in cases
     ]

@@ -38,7 +38,10 @@ class Utterance:
 
 
 def _as_utterances(items: Iterable[Utterance | str]) -> tuple[Utterance, ...]:
-    return tuple(Utterance(item) if isinstance(item, str) else item for item in items)
+    utterances = tuple(Utterance(item) if isinstance(item, str) else item for item in items)
+    if strays := set(map(type, utterances)) - {Utterance}:
+        raise InputError(f"an utterance must be text or an Utterance, not {strays.pop().__name__}")
+    return utterances
 
 
 def _with_all_levels(references: Mapping[str, Segmentation]) -> Mapping[str, Segmentation]:

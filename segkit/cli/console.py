@@ -1,5 +1,6 @@
 """Results go to standard output or a file; everything else goes to standard error."""
 
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -20,12 +21,21 @@ def show(content: str | bytes) -> None:
     if isinstance(content, bytes) and sys.stdout.isatty():
         raise OptionError("this format is not text; name a file with --output")
     sys.stdout.flush()
-    sys.stdout.buffer.write(encoded(content))
-    sys.stdout.buffer.flush()
+    try:
+        sys.stdout.buffer.write(encoded(content))
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        # Else Python tries the rest again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise OptionError(f"standard output cannot be written: {error.strerror}") from None
 
 
 def check_output(settings: Settings, inputs: Iterable[str]) -> None:
     """Refuse a bad `--output` before any work is done."""
+    if str(settings.output).endswith(("/", os.sep)):
+        raise OptionError(f"{settings.output}: names a folder, but this command writes one file")
     if settings.output not in (None, "-"):
         check_target(
             Path(str(settings.output)), force=settings.force, inputs=[*inputs, *settings.files]

@@ -51,7 +51,7 @@ def segment(
             say(f"{'error' if outcome.status == 'failed' else outcome.status}: {outcome.message}")
         if outcome.content is not None:
             show(outcome.content)
-    if tally.total() > 1 or "kept" in tally:
+    if tally.total() > 1 or "kept" in tally or "stale" in tally:
         hint = "; --force replaces the results that exist" * bool(tally["kept"] + tally["stale"])
         say(", ".join(f"{count} {status}" for status, count in tally.items() if count) + hint)
     if tally["failed"]:

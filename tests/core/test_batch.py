@@ -245,3 +245,56 @@ def test_dask_loses_and_doubles_nothing_when_a_worker_dies(
             command(*run, "--scheduler", address, packages=outside).json
             == command(*run, packages=outside).json
         )
+
+
+@pytest.mark.skipif(not hasattr(os, "setxattr"), reason="needs extended attributes")
+def test_result_of_another_file_of_the_same_name_is_not_passed_off_as_done(cli, archive, tmp_path):
+    run = [*EVEN, "--output", f"{tmp_path}/out/"]
+    cli("segment", archive / "2026/a.jsonl", *run)
+    if not os.listxattr(tmp_path / "out/a.jsonl.json"):
+        pytest.skip("this file system keeps no attributes")
+    assert "made from another file" in cli("segment", archive / "2027/a.jsonl", *run).err
+
+
+def test_results_are_not_taken_for_inputs_but_transcripts_beside_them_are(cli, archive):
+    run = [
+        "segment",
+        f"{archive}/**/*.jsonl",
+        "--segmenter",
+        "none",
+        "--format",
+        "jsonl",
+        "--output",
+    ]
+    assert "3 done" in cli(*run, archive).err
+    assert "3 kept" in cli(*run, archive).err
+    assert (
+        "3 done"
+        in cli(
+            "segment", f"{archive}/**/?.jsonl", "--segmenter", "none", "--output", archive / "2027"
+        ).err
+    )
+    assert "that segkit wrote" in cli("segment", archive / "2027/2026/a.jsonl.txt").err
+
+
+def test_link_to_a_folder_is_skipped(cli, archive):
+    (archive / "latest").symlink_to(archive / "2027")
+    outcome = cli("segment", archive, *EVEN)
+    assert len(outcome.lines) == 4
+    assert "latest: is a link to a folder" in outcome.err
+
+
+def test_output_name_picks_the_format(cli, example, tmp_path):
+    cli("segment", example, "--segmenter", "none", "--output", tmp_path / "report.html")
+    assert (tmp_path / "report.html").read_text("utf-8").lower().startswith("<!doctype html")
+
+
+@pytest.mark.parametrize("format", ["json", "jsonl"])
+def test_score_reads_a_folder_of_results_with_equal_names(cli, archive, tmp_path, format):
+    options = ["--segmenter", "even", "--topics", 3]
+    cli("segment", archive, *options, "--format", format, "--output", tmp_path / "out")
+    scored = cli("score", archive, tmp_path / "out", "--format", "json").json
+    assert (
+        scored["documents"]
+        == cli("evaluate", archive, *options, "--format", "json").json["documents"]
+    )

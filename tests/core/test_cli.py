@@ -115,3 +115,9 @@ def test_outside_prior_and_feature_decide_the_result(command, outside, saved):
     run = ["segment", meeting, "--segmenter", "cohesion", "--format", "json"]
     assert command(*run, "--prior", "exactly:length=20", packages=outside).starts == [0, 20, 40]
     assert command(*run, "--feature", "gong", "--topics", 2, packages=outside).starts == [0, 23]
+
+
+def test_decimal_commas_do_not_make_prose_a_table(cli, tmp_path):
+    path = tmp_path / "prices.txt"
+    path.write_text("Das Brot kostet jetzt 2,50 Euro.\nDer Kuchen kostet sogar 3,20 Euro.\n")
+    assert len(cli("convert", path).lines) == 2

@@ -83,3 +83,31 @@ def test_score_takes_a_result():
         segkit.score(meeting, segkit.segment(meeting, segmenter="even", topics=2)).summary["pk"]
         == 0
     )
+
+
+def test_meetings_in_two_languages_are_not_joined():
+    marks = {"top": segkit.Segmentation.from_boundaries([], 1)}
+    meetings = [
+        segkit.Transcript([text], references=marks) for text in ("It is the budget.", "我们的预算")
+    ]
+    with pytest.raises(segkit.OptionError, match="en and zh"):
+        segkit.evaluate(meetings, joined=True)
+
+
+def test_a_copy_in_another_fold_counts_as_seen():
+    with pytest.raises(segkit.OptionError, match="--allow-seen"):
+        segkit.evaluate([synthetic_meeting()] * 2, segmenter="hmm", folds=2)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda meeting: segkit.segment(meeting, output="out.json"),
+        lambda meeting: segkit.segment(meeting, reader="vtt"),
+        lambda meeting: segkit.train(meeting, topics=3),
+        lambda meeting: segkit.score(meeting, "found.json", segmenter="even"),
+    ],
+)
+def test_a_keyword_that_would_be_ignored_is_refused(call):
+    with pytest.raises(segkit.OptionError):
+        call(synthetic_meeting())

@@ -51,11 +51,11 @@ def test_missing_times_are_interpolated_and_flagged():
     assert timeline.end_measured.tolist() == [False, False, True]
 
 
-def test_joined_recordings_follow_one_another_and_share_no_speaker():
+def test_joined_recordings_follow_one_another_and_keep_their_speakers():
     part = document_of([Utterance("a", 5, 6, "A"), Utterance("b", 7, 9, "B")])
     whole = segkit.Document.joined([part, part])
     assert whole.positions("seconds").tolist() == [0, 2, 4, 6, 8]
-    assert whole.speaker_ids.tolist() == [0, 1, 2, 3]
+    assert whole.speaker_ids.tolist() == [0, 1, 0, 1]
 
 
 def test_an_untimed_result_stays_untimed():

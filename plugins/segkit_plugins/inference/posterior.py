@@ -31,6 +31,11 @@ class Posterior:
         """The mean number of segments."""
         return float(self.weights.sum())
 
+    @property
+    def whole(self) -> float:
+        """The chance that there is no boundary."""
+        return float(self.weights[(self.starts == 0) & (self.ends == self.size)].sum())
+
     def boundary_probabilities(self) -> Floats:
         """Shape (size,): the chance that each utterance opens a segment; 0 for the first."""
         probabilities = np.bincount(self.starts, self.weights, self.size).astype(np.float64)

@@ -121,7 +121,7 @@ def _machine_label(text: str, match: re.Match[str] | None) -> Labelled:
 
 
 def _names(lines: Sequence[Labelled]) -> set[str]:
-    counts = Counter(name for name, _ in lines if name)
+    counts = Counter(name for name, _ in lines if name and "。" not in name)
     possible = {name for name in counts if not is_clause(name)}
     spelt = {name for name in possible if looks_like_name(name)}
     likely = spelt | {name for name in possible if counts[name] > 1}

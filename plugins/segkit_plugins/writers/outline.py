@@ -38,7 +38,7 @@ def summary(result: segkit.Result) -> list[str]:
     size, speakers = result.document.size, len(result.transcript.speakers)
     return [
         counted(len(result.segments), "topic"),
-        *([] if size.seconds is None else [segkit.clock(size.seconds)]),
+        *([] if size.seconds is None else [segkit.clock(_shown_seconds(result))]),
         counted(size.words, "word"),
         *([counted(speakers, "speaker")] if speakers else []),
     ]
@@ -81,3 +81,9 @@ def paragraphs(topic: segkit.Topic, breaks: Collection[int] = ()) -> Iterator[Pa
                 one_line(" ".join(said.text for said in utterances[first:end])),
             )
             first, length = end, 0
+
+
+def _shown_seconds(result: segkit.Result) -> int:
+    """The length as the topics' whole seconds add up."""
+    edges = result.document.positions("seconds")
+    return int(edges[-1]) - int(edges[0])

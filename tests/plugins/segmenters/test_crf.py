@@ -173,9 +173,12 @@ def signalled(seed, signal):
 def test_training_learns_a_cue_word_or_a_feature_of_the_users(signal, options, tmp_path):
     meetings = [signalled(seed, signal) for seed in range(30)]
     segkit.train(meetings[:24], output=tmp_path / "model.json", **options)
-    assert segkit.evaluate(meetings[24:]).summary["f1"] < 0.5
+    assert segkit.evaluate(meetings[24:], topics=4).summary["f1"] < 0.5
     assert (
-        segkit.evaluate(meetings[24:], model=tmp_path / "model.json", **options).summary["f1"] > 0.8
+        segkit.evaluate(meetings[24:], topics=4, model=tmp_path / "model.json", **options).summary[
+            "f1"
+        ]
+        > 0.8
     )
 
 
@@ -192,3 +195,32 @@ def test_untrained_feature_adds_its_own_log_odds():
         segkit.segment(meeting, features=[Bell()]).boundaries
         == meeting.references["top"].boundaries
     )
+
+
+def test_a_minimum_length_that_the_topics_can_meet_does_not_merge_them_all(example):
+    assert len(segkit.segment(example, min_length="90s").segments) > 1
+    parts = [
+        part
+        for topic in segkit.segment(example, depth=2, min_length="150s").segments
+        for part in topic.subsegments
+    ]
+    assert min(part.end - part.start for part in parts) >= 150
+
+
+def test_count_and_limits_do_not_reach_training():
+    meetings = [synthetic_meeting((30, 30, 30), seed=seed) for seed in range(2)]
+    found = segkit.evaluate(
+        meetings, segmenter="crf:recut=false", folds=2, topics=2, min_length="400w"
+    )
+    assert found.summary["boundaries"] == 1
+
+
+def test_a_models_features_must_be_there_as_they_were_trained():
+    meeting = signalled(0, lambda text: f"{text}~")
+    with pytest.raises(segkit.OptionError, match="'pace' with other parameters"):
+        segkit.segment(meeting, features=["pace:likelihood=normal"])
+    with pytest.raises(segkit.OptionError, match="name it once"):
+        segkit.train(meeting, features=[Bell(), Bell()])
+    model = segkit.train(meeting, segmenter="crf:recut=false", features=[Bell()])
+    with pytest.raises(segkit.OptionError, match="needs the feature 'Bell'"):
+        segkit.segment(meeting, model=model)

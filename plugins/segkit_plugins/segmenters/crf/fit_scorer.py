@@ -21,6 +21,7 @@ _RATE = 0.004
 _TRUST_PRECISION = 10.0
 _MANY_MARKS = 500
 _MOST_FREEDOM = 10
+_FREEDOM_OF_NEW_COLUMNS = 200
 
 
 @attrs.frozen
@@ -96,6 +97,9 @@ def fit_scorer(
     freedom = np.clip(_MANY_MARKS / marks, 1, _MOST_FREEDOM)
     friction = np.sqrt(marks) * (1 - 1 / freedom) / len(batches)
     loose = np.repeat([freedom, *[1 / freedom] * 3, freedom], sizes)
+    if start.output.any():
+        # A trained start has no opinion on a column that is new to it.
+        loose[: edges[0]][start.linear == 0] = _FREEDOM_OF_NEW_COLUMNS
     precision, rate = precision / loose, _RATE * loose**0.7
     flat = centre.copy()
     if not start.output.any():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
+from segkit_plugins.inference.constraints import allowed_starts
 from segkit_plugins.inference.decoding import NEAR_WORDS, Loss, least_error, with_confidence
 from segkit_plugins.inference.engine import DEFAULT_SPAN, solve
 from segkit_plugins.inference.evidence import Evidence
@@ -82,6 +84,11 @@ class Crf(segkit.TrainableSegmenter):
 
         if not any(reference.boundaries for reference in references):
             raise segkit.OptionError("training needs a meeting with at least two topics marked")
+        names = [segkit.name_of(feature) for feature in options.features]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise segkit.OptionError(
+                f"a model holds one set of weights for {repeated[0]!r}; name it once"
+            )
         rng = np.random.default_rng(options.seed)
         examples = examples_of(
             documents, references, options.features, self.recut, options.model is not None, rng
@@ -104,15 +111,25 @@ class Crf(segkit.TrainableSegmenter):
         guesses = first_odds(untrained, document, options)
         places = potentials.peaks(document, sum(guesses, scores), self.spacing)
 
-        def decoded(level: Level, limits: segkit.Options, fixed: Ints) -> segkit.Segmentation:
+        def inferred(
+            level: Level, limits: segkit.Options, fixed: Ints
+        ) -> tuple[Posterior, list[Floats]]:
             def solver(lattice: Lattice) -> tuple[Posterior, list[Floats]]:
                 own = potentials.add_all(lattice, document, scores, level.weights)
                 own[fixed] += _CERTAIN
                 lattice, odds = with_evidence(lattice, own, untrained, guesses)
                 return lattice.posterior(), odds
 
-            posterior, odds = solve(document, limits, solver, np.union1d(places, fixed), self.span)
-            found = least_error(posterior, document, limits, self._loss, self.span)
+            return solve(document, limits, solver, np.union1d(places, fixed), self.span)
+
+        def decoded(level: Level, limits: segkit.Options, fixed: Ints) -> segkit.Segmentation:
+            posterior, odds = inferred(level, limits, fixed)
+            loss = self._loss
+            if limits.min_length and posterior.whole > loss.one_topic:
+                # Forbidding short topics makes a single one look likelier than it is.
+                free, _ = inferred(level, attrs.evolve(limits, min_length=None), fixed)
+                loss = loss if free.whole > loss.one_topic else attrs.evolve(loss, one_topic=1)
+            found = least_error(posterior, document, limits, loss, self.span)
             evidence = state.scorer.contributions(inputs, found)
             evidence |= {item.name: o[found] for item, o in zip(untrained, odds, strict=True)}
             return level.calibrated(with_confidence(found, posterior, document, evidence))
@@ -120,26 +137,36 @@ class Crf(segkit.TrainableSegmenter):
         topics = decoded(state.levels[0], options, np.zeros(0, np.int64))
         if options.depth == 1:
             return topics
-        # The user's count, lengths and priors speak of topics, not of their parts.
+        # The user's count and priors speak of topics, not of their parts.
         priors = tuple(segkit.build(segkit.BoundaryPrior, spec) for spec in self.default_priors)
-        finer = decoded(
-            state.levels[1], segkit.Options(priors=priors), np.array(topics.boundaries, np.int64)
-        )
-        return attrs.evolve(topics, segments=tuple(_nested(topics, finer, document)))
+        limits = segkit.Options(priors=priors, min_length=options.min_length)
+        finer = decoded(state.levels[1], limits, np.array(topics.boundaries, np.int64))
+        return attrs.evolve(topics, segments=tuple(_nested(topics, finer, document, limits)))
 
 
 def _nested(
-    topics: segkit.Segmentation, finer: segkit.Segmentation, document: segkit.Document
+    topics: segkit.Segmentation,
+    finer: segkit.Segmentation,
+    document: segkit.Document,
+    limits: segkit.Options,
 ) -> Iterator[segkit.Segment]:
     """The topics, each parted at the finer boundaries that lie well inside it."""
-    offsets, margin = document.words.offsets, NEAR_WORDS // 2
-    places = offsets[[segment.start_index for segment in finer.segments]]
+    offsets, (_, latest) = document.words.offsets, allowed_starts(document, limits)
+    starts = [segment.start_index for segment in finer.segments]
+
+    def is_long_enough(start: int, end: int) -> bool:
+        return bool(start <= latest[end] and offsets[end] - offsets[start] >= NEAR_WORDS // 2)
+
     for topic in topics.segments:
-        low, high = np.searchsorted(
-            places, [offsets[topic.start_index] + margin, offsets[topic.end_index] - margin]
+        first, last = topic.start_index, topic.end_index
+        inside = finer.segments[bisect_right(starts, first) : bisect_left(starts, last)]
+        kept = (
+            s
+            for s in inside
+            if is_long_enough(first, s.start_index) and is_long_enough(s.start_index, last)
         )
-        parts = [segkit.Segment(topic.start_index, topic.end_index), *finer.segments[low:high]]
-        ends = [*(part.start_index for part in parts[1:]), topic.end_index]
+        parts = [segkit.Segment(first, last), *kept]
+        ends = [*(part.start_index for part in parts[1:]), last]
         children = tuple(
             attrs.evolve(part, end_index=end) for part, end in zip(parts, ends, strict=True)
         )

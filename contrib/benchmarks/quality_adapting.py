@@ -1,0 +1,20 @@
+"""What adapting the default gains: half of a set trains, the other half is scored, and back."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from quality_boundaries import cell
+from sets import scored
+
+import segkit
+
+
+def tables(corpora: Path) -> Iterator[tuple[str, list[list[str]]]]:
+    """The three sets on which the shipped model is weakest."""
+    rows = [["set", "meetings to learn from", "adapted"]]
+    for name in ("ethereum", "tinyrec", "vcsum"):
+        meetings = scored(corpora, name)
+        rows.append(
+            [name, str(len(meetings) // 2), cell(segkit.evaluate(meetings, folds=2).summary)]
+        )
+    yield "Adapting", rows
