@@ -16,7 +16,7 @@ HOURS = (1, 10, 100)
 def cost(job: Callable[[], object]) -> tuple[float, float]:
     """The least seconds of some runs, and the peak megabytes that one allocates."""
     times: list[float] = []
-    while sum(times) < 3 and len(times) < 9:
+    while sum(times) < 15 and len(times) < 9:
         started = time.perf_counter()
         job()
         times.append(time.perf_counter() - started)

@@ -8,6 +8,7 @@ from pathlib import Path
 from timing import Race, race
 
 import segkit
+from samples import HOUR
 from segkit.local_plugins import load_file
 from segkit.scaffold import create
 
@@ -23,8 +24,8 @@ def races(corpora: Path) -> Iterator[Race]:
     for kind in PAIRS:
         with tempfile.TemporaryDirectory() as folder:
             load_file(next(p for p in create("outside", kind, Path(folder)) if p.stem == kind))
-    meeting = segkit.read(corpora / "icsi.zip", meetings="Bmr012")
-    for segmenter, repeats in (("bayes", 7), ("cohesion", 41), ("crf", 41)):
+    meeting = segkit.read(corpora / "icsi.zip", meetings=HOUR)
+    for segmenter, repeats in (("bayes:threads=1", 15), ("cohesion", 41), ("crf", 41)):
         run = partial(segkit.segment, meeting, segmenter=segmenter)
         for kind, (option, outside, built_in) in PAIRS.items():
             yield race(

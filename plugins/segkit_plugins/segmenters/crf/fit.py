@@ -75,9 +75,9 @@ def _scorer(
                 recipe,
                 rng,
             )
-            held_out |= {
-                i: others.scores(examples[i].inputs) for i, its in enumerate(groups) if its == group
-            }
+            for index, inputs in enumerate(example.inputs for example in examples):
+                if groups[index] == group:
+                    held_out[index] = others.scores(inputs, others.cue_scores(inputs))
             advance(1)
         return fit_scorer(rows, start, recipe, rng), [held_out[i] for i in range(len(examples))]
 

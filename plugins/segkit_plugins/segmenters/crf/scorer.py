@@ -93,11 +93,13 @@ class Scorer:
             if name in inputs.bags
         }
 
-    def scores(self, inputs: Inputs) -> Floats:
-        """Shape (utterances,). Only differences within a document mean anything."""
-        return sum(self.cue_scores(inputs).values(), self.network(self.matrix(inputs)))
+    def scores(self, inputs: Inputs, cues: Mapping[str, Floats]) -> Floats:
+        """Shape (utterances,), given the `cue_scores`. Only differences mean anything."""
+        return sum(cues.values(), self.network(self.matrix(inputs)))
 
-    def contributions(self, inputs: Inputs, rows: Ints) -> dict[str, Floats]:
+    def contributions(
+        self, inputs: Inputs, cues: Mapping[str, Floats], rows: Ints
+    ) -> dict[str, Floats]:
         """By feature, how far the scores of some utterances would fall if it were unremarkable."""
         matrix, found = self.matrix(inputs, rows), {}
         owners = np.array(
@@ -105,7 +107,7 @@ class Scorer:
         )
         for feature in dict.fromkeys(map(feature_of, inputs.dense)):
             found[feature] = self.network(matrix) - self.network(matrix * (owners != feature))
-        for name, scores in self.cue_scores(inputs).items():
+        for name, scores in cues.items():
             found[feature_of(name)] += scores[rows] - scores.mean()
         return found
 

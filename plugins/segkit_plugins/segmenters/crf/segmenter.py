@@ -107,7 +107,8 @@ class Crf(segkit.TrainableSegmenter):
         untrained = Evidence.of(
             [f for f in options.features if segkit.name_of(f) not in known], document
         )
-        scores = state.scorer.scores(inputs)
+        cues = state.scorer.cue_scores(inputs)
+        scores = state.scorer.scores(inputs, cues)
         guesses = first_odds(untrained, document, options)
         places = potentials.peaks(document, sum(guesses, scores), self.spacing)
 
@@ -130,7 +131,7 @@ class Crf(segkit.TrainableSegmenter):
                 free, _ = inferred(level, attrs.evolve(limits, min_length=None), fixed)
                 loss = loss if free.whole > loss.one_topic else attrs.evolve(loss, one_topic=1)
             found = least_error(posterior, document, limits, loss, self.span)
-            evidence = state.scorer.contributions(inputs, found)
+            evidence = state.scorer.contributions(inputs, cues, found)
             evidence |= {item.name: o[found] for item, o in zip(untrained, odds, strict=True)}
             return level.calibrated(with_confidence(found, posterior, document, evidence))
 
