@@ -13,7 +13,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
-from itertools import islice
+from functools import partial
+from itertools import count, islice
 from typing import Any, Protocol, TypeVar
 
 from segkit.errors import OptionError, SegkitError
@@ -26,8 +27,10 @@ from segkit.version import __version__
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
-# Items in flight for each worker: enough that one long meeting does not leave the others idle.
-_AHEAD = 16
+# Tasks in flight for each worker: enough that one long meeting does not leave the others idle.
+_AHEAD = 8
+# A Dask task costs about half as much as a meeting does.
+_CHUNK = 6
 _PATIENCE_SECONDS = 20
 
 # The functions that this process has been sent, by token.
@@ -53,22 +56,35 @@ def ordered_map(
     With `warm`, the first item runs here: it loads code and kernels that forked workers inherit.
     """
     items = iter(items)
+    each = partial(_each, function)
     if settings.scheduler:
-        pool = _cluster(function, settings.scheduler)
+        pool = _cluster(each, settings.scheduler)
     elif settings.jobs == 1:
         yield from map(function, items)
         return
     else:
         yield from map(function, islice(items, int(warm)))
-        pool = _processes(function, settings.jobs or os.cpu_count() or 1)
+        pool = _processes(each, settings.jobs or os.cpu_count() or 1)
     with pool as (submit, workers):
         pending: deque[_Future] = deque()
-        for item in items:
-            pending.append(submit(item))
+        for chunk in _chunks(items, workers, _CHUNK if settings.scheduler else 1):
+            pending.append(submit(chunk))
             if len(pending) >= _AHEAD * workers:
-                yield pending.popleft().result()
+                yield from pending.popleft().result()
         while pending:
-            yield pending.popleft().result()
+            yield from pending.popleft().result()
+
+
+def _chunks(items: Iterator[Item], workers: int, largest: int) -> Iterator[list[Item]]:
+    """Single items at first, so that a short job spreads out; then several, to share the cost."""
+    for number in count():
+        if not (chunk := list(islice(items, min(largest, 1 + number // (_AHEAD * workers))))):
+            return
+        yield chunk
+
+
+def _each(function: Callable[[Item], Answer], chunk: list[Item]) -> list[Answer]:
+    return list(map(function, chunk))
 
 
 def _packed(function: Callable[[Any], Any]) -> bytes:
