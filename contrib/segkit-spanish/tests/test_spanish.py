@@ -4,6 +4,7 @@ import pytest
 import segkit
 
 SPANISH = segkit.build(segkit.Language, "spanish")
+WITH_TRANSITIONS = segkit.build(segkit.Language, "spanish:with_transitions=true")
 MEETING = [
     "El tejado del almacén gotea desde que empezaron las lluvias.",
     "El albañil dice que hay que cambiar todas las tejas del lado norte antes del invierno.",
@@ -39,23 +40,24 @@ def test_es_can_still_be_chosen():
 
 
 def test_every_list_is_spelt_as_the_tokenizer_spells():
-    roles = SPANISH.transitions.values()
+    roles = WITH_TRANSITIONS.transitions.values()
     for phrase in (*SPANISH.fillers, *SPANISH.cue_phrases, *(p for role in roles for p in role)):
         assert " ".join(SPANISH.tokenize(phrase)) == phrase
 
 
 def test_the_roles_are_those_that_the_shipped_model_knows():
-    assert set(SPANISH.transitions) == set(segkit.build(segkit.Language, "en").transitions)
+    english = segkit.build(segkit.Language, "en")
+    assert set(WITH_TRANSITIONS.transitions) == set(english.transitions)
 
 
 def test_transitions_peak_where_the_chair_moves_on():
-    assert np.argmax(values("transitions", MEETING)) == 3
+    assert np.argmax(values("transitions", MEETING, WITH_TRANSITIONS)) == 3
     assert not values("transitions", MEETING, segkit.build(segkit.Language, "es")).any()
 
 
-def test_transitions_can_be_left_out():
-    plain = segkit.build(segkit.Language, "spanish:with_transitions=false")
-    assert values("transitions", MEETING, plain).tolist() == [0, 0, 0, 1, 0, 0]
+def test_transitions_are_left_out_by_default():
+    assert not SPANISH.transitions
+    assert values("transitions", MEETING).tolist() == [0, 0, 0, 1, 0, 0]
 
 
 def test_cues_count_with_or_without_accents():

@@ -16,7 +16,8 @@ class Spanish(Snowball):
 
     code = "es"
 
-    with_transitions: bool = segkit.parameter(True, "Give the phrases that steer a meeting.")
+    # Off, since the shipped model's weights for them come from English and lower its scores.
+    with_transitions: bool = segkit.parameter(False, "Give the phrases that steer a meeting.")
 
     @property
     def fillers(self) -> frozenset[str]:
