@@ -18,13 +18,12 @@ _UNKNOWN_SHAPE = "is in no format that segkit recognises: it is JSON of an unkno
 def recognised(source: Source) -> CorpusReader | None:
     """The reader that is surest of the input, if any."""
     best, surest = [], 0.0
-    # The built-in reader that the suffix names goes first. No two built-ins are certain of one
-    # file, so if that one is, the rest need not even be imported.
+    # The reader that the suffix names goes first. No two readers of one package are certain of
+    # one file, so if that one is, the rest of its package need not even be imported.
     entries = sorted(registry().entries("reader"), key=lambda e: e.name != source.suffix[1:])
-    settled = False
+    settled = None
     for entry in entries:
-        is_built_in = str(entry.target).startswith("segkit_plugins.")
-        if settled and is_built_in:
+        if entry.origin == settled:
             continue
         try:
             reader = build(CorpusReader, entry.name)
@@ -32,7 +31,8 @@ def recognised(source: Source) -> CorpusReader | None:
                 sureness = float(reader.recognises(source))
         except (PluginError, OptionError):
             continue  # A broken reader must not stop the others; choosing it shows its error.
-        settled |= is_built_in and sureness == 1 and entry.name == source.suffix[1:]
+        if sureness == 1 and entry.name == source.suffix[1:]:
+            settled = entry.origin
         if sureness > surest:
             best, surest = [reader], sureness
         elif sureness == surest > 0:

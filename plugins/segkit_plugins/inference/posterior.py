@@ -3,11 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Protocol
 
 import attrs
 import numpy as np
 
 from segkit import Floats, Ints
+
+
+class Belief(Protocol):
+    """What the decoders ask of a distribution over segmentations; see `Posterior`."""
+
+    @property
+    def expected_segments(self) -> float: ...
+
+    def boundary_probabilities(self) -> Floats: ...
+
+    def together(self, first: Ints, last: Ints) -> Floats: ...
 
 
 @attrs.frozen(eq=False)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple
 
 import attrs
 import numpy as np
@@ -12,7 +12,6 @@ import segkit
 from segkit import Floats, Ints
 from segkit_plugins.inference.constraints import allowed_starts
 from segkit_plugins.inference.decoding import least_error, with_confidence
-from segkit_plugins.inference.posterior import Posterior
 from segkit_plugins.segmenters.hmm import tuning
 from segkit_plugins.segmenters.hmm.chain import MAX_PENALTY, Paths, switches, viterbi
 from segkit_plugins.segmenters.hmm.emissions import Emissions, Vocabulary, learn
@@ -102,7 +101,7 @@ class Hmm(segkit.TrainableSegmenter):
         model: Trained = options.model
         setting, notes = self._setting(model.setting), _vocabulary_notes(model, document)
         emissions = model.emissions.of(document.words, self.background)
-        posterior = _posterior(emissions, setting)
+        posterior = Paths.of(emissions, *setting)
         boundaries = self._boundaries(emissions, setting, document)
         if not _obey(boundaries, document, options):
             most = len(boundaries) + 1
@@ -121,7 +120,7 @@ class Hmm(segkit.TrainableSegmenter):
         if self.decode == "viterbi":
             return switches(viterbi(emissions, *setting))
         if self.decode == "least-error":
-            return least_error(_posterior(emissions, setting), document, segkit.Options())
+            return least_error(Paths.of(emissions, *setting), document, segkit.Options())
         return switches(Paths.of(emissions, *setting).states.argmax(1))
 
     def _learn(
@@ -166,11 +165,6 @@ def _vocabulary_notes(model: Trained, document: segkit.Document) -> tuple[str, .
             f"and this is {language}. Train one on meetings in this language"
         )
     return (f"{fact}; train it on more meetings of this kind",)
-
-
-def _posterior(emissions: Floats, setting: Setting) -> Posterior:
-    # Paths answers what the decoders ask of a Posterior, without a list of every possible segment.
-    return cast(Posterior, Paths.of(emissions, *setting))
 
 
 def _obey(boundaries: Ints, document: segkit.Document, options: segkit.Options) -> bool:
