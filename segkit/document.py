@@ -155,6 +155,11 @@ class Document:
         return self.words.where(self.is_content).renamed(stems)
 
     @cached_property
+    def content_places(self) -> Ints:
+        """For each of `content.ids`, its position among all the words."""
+        return _shared(np.flatnonzero(self.is_content[self.words.ids]))
+
+    @cached_property
     def word_counts(self) -> Ints:
         """Shape (utterances,)."""
         return _shared(np.diff(self.words.offsets))

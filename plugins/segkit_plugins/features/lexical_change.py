@@ -25,7 +25,7 @@ class _Content:
 
     def __init__(self, document: segkit.Document):
         self._ids, self._total = document.content.ids, document.size.words
-        self._places = np.flatnonzero(document.is_content[document.words.ids])
+        self._places = document.content_places
         types = len(document.content.vocabulary)
         self._back, self._ahead = gaps(self._ids, self._places, types, self._total)
         # The share of the meeting that has the word nearby: an inverse document frequency of sorts.

@@ -67,8 +67,7 @@ def gap_scores(document: segkit.Document, width: int, block: int) -> Floats:
     Entry g is the gap before word `(g + 1) * width`. Near an end, both blocks shrink alike.
     """
     total, stems = document.size.words, document.content
-    places = np.flatnonzero(document.is_content[document.words.ids])
-    offsets = np.searchsorted(places, np.append(np.arange(0, total, width), total))
+    offsets = np.searchsorted(document.content_places, np.append(np.arange(0, total, width), total))
     gaps = np.arange(1, len(offsets) - 1)
     reach = np.minimum(np.minimum(gaps, gaps[::-1]), block)
     edges = offsets[gaps - reach], offsets[gaps], offsets[gaps + reach]

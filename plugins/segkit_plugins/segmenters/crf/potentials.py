@@ -102,8 +102,9 @@ def add_cohesion(lattice: Lattice, document: segkit.Document, weights: Weights) 
     short meeting, where it decides whether there are topics at all.
     """
     content, words = document.content, document.size.words
-    places = np.flatnonzero(document.is_content[document.words.ids])
-    kept = gaps(content.ids, places, len(content.vocabulary), words)[0] > _ECHO_WORDS
+    kept = (
+        gaps(content.ids, document.content_places, len(content.vocabulary), words)[0] > _ECHO_WORDS
+    )
     recurring = segkit.Terms(
         content.ids[kept], np.append(0, np.cumsum(kept))[content.offsets], content.vocabulary
     )
