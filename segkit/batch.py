@@ -9,7 +9,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Unpack
 from urllib.parse import quote
 
@@ -85,9 +85,8 @@ class _Work:
             found = self.transcripts(item)
         except SegkitError as error:
             return [refused(item, error)]
-        several = len(found) > 1
         return [
-            (self._outcome(t), t.id, item.place / _file_name(t.id) if several else item.place)
+            (self._outcome(t), t.id, _place_of(t, item, len(found)))
             for t in found
             if self.selection.wants(t.id)
         ]
@@ -109,8 +108,10 @@ class _Work:
             return failure(name, error)
 
 
-def _file_name(meeting: str) -> str:
-    return quote(meeting, safe=" ").replace("..", "%2E%2E")
+def _place_of(transcript: Transcript, item: Item, meetings: int) -> PurePosixPath:
+    """An item of several meetings becomes a folder, with a file for each."""
+    name = quote(transcript.id, safe=" ").replace("..", "%2E%2E")
+    return item.place / name if meetings > 1 else item.place
 
 
 def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Iterator[Outcome]:
@@ -123,7 +124,7 @@ def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Ite
         reader,
         selection,
     )
-    output = None if settings.output in (None, "-") else Path(str(settings.output))
+    output = settings.output_path
     inputs = Inputs(paths, output)
     items: Iterable[Item] = inputs.items(reader, selection)
     first = list(islice(items, 2))
@@ -175,7 +176,7 @@ def _meetings_of(item: Item, work: _Work) -> list[Item]:
     except SegkitError as error:
         return [attrs.evolve(item, content=error)]
     return [
-        Item(t.name, item.place / _file_name(t.id) if len(found) > 1 else item.place, t, True)
+        Item(t.name, _place_of(t, item, len(found)), t, True)
         for t in found
         if work.selection.wants(t.id)
     ]

@@ -86,6 +86,11 @@ class Settings:
         if self.folds and self.joined:
             raise OptionError("--folds scores meetings apart, so it cannot go with --joined")
 
+    @property
+    def output_path(self) -> Path | None:
+        """The file or folder to write to; None for standard output."""
+        return None if self.output is None or self.output == "-" else Path(self.output)
+
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Settings:
         """Settings from keywords, over those of the file in `config`. None means not given.

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Iterable
-from pathlib import Path
 
 from segkit.errors import OptionError
 from segkit.output import check_target, encoded, write_atomically
@@ -36,15 +35,13 @@ def check_output(settings: Settings, inputs: Iterable[str]) -> None:
     """Refuse a bad `--output` before any work is done."""
     if str(settings.output).endswith(("/", os.sep)):
         raise OptionError(f"{settings.output}: names a folder, but this command writes one file")
-    if settings.output not in (None, "-"):
-        check_target(
-            Path(str(settings.output)), force=settings.force, inputs=[*inputs, *settings.files]
-        )
+    if path := settings.output_path:
+        check_target(path, force=settings.force, inputs=[*inputs, *settings.files])
 
 
 def deliver(content: str | bytes, settings: Settings) -> None:
     """Print a result, or write it to `--output`."""
-    if settings.output in (None, "-"):
-        show(content)
+    if path := settings.output_path:
+        write_atomically(path, content)
     else:
-        write_atomically(Path(str(settings.output)), content)
+        show(content)

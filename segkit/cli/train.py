@@ -32,7 +32,7 @@ def train(
     from segkit import api, training
 
     settings = options.settings_of(context, "corpora")
-    if settings.output in (None, "-"):
+    if settings.output_path is None:
         raise OptionError("name the model file with --output")
     check_output(settings, corpora)
     notes: list[str] = []
