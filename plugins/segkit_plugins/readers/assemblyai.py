@@ -5,8 +5,8 @@ from collections import defaultdict
 import attrs
 
 import segkit
+from segkit_plugins.readers.json.node import Node
 from segkit_plugins.readers.json_formats import JsonReader, unfinished
-from segkit_plugins.readers.json_values import Node
 from segkit_plugins.readers.word_times import (
     Turn,
     joined_unspaced,

@@ -5,8 +5,8 @@ from bisect import bisect_right
 import attrs
 
 import segkit
+from segkit_plugins.readers.json.node import Node
 from segkit_plugins.readers.json_formats import JsonReader, unfinished
-from segkit_plugins.readers.json_values import Node
 from segkit_plugins.readers.word_times import joined_unspaced, regroup_turns, turns_of
 
 _TIMES = ("start_time", "end_time")

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
 import segkit
-from segkit_plugins.readers.json_records import LINES_SUFFIXES, first_record, opening, shown
-from segkit_plugins.readers.json_values import Node
+from segkit_plugins.readers.json.node import Node, shown
+from segkit_plugins.readers.json.records import LINES_SUFFIXES, first_record, opening
 
 UNKNOWN = "unknown"
 # Text can open with a bracket too, as in "[Music]" or "{laughs}".

@@ -9,8 +9,8 @@ from itertools import accumulate, islice
 import attrs
 
 import segkit
-from segkit_plugins.readers.json_formats import format_of
-from segkit_plugins.readers.json_records import shown
+from segkit_plugins.readers.json.node import shown
+from segkit_plugins.readers.json.records import is_json
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.word_times import regroup_turns, turns_of
 
@@ -44,7 +44,7 @@ _Row = tuple[int, list[str]]
 
 def _format(source: segkit.Source) -> str | None:
     """The format that most of the first rows fit. The suffix only settles a doubt."""
-    if format_of(source):
+    if is_json(source):
         return None
     lines = map(str.strip, source.text[:_OPENING_CHARACTERS].split("\n"))
     rows = list(islice((line for line in lines if line and line[:2] != ";;"), _OPENING_ROWS))

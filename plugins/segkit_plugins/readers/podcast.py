@@ -3,8 +3,8 @@
 import attrs
 
 import segkit
+from segkit_plugins.readers.json.node import Node
 from segkit_plugins.readers.json_formats import JsonReader
-from segkit_plugins.readers.json_values import Node
 from segkit_plugins.readers.names import carried_forward
 from segkit_plugins.readers.regroup import regroup
 

@@ -8,13 +8,13 @@ from typing import Literal
 import attrs
 
 import segkit
-from segkit_plugins.readers.json_formats import format_of
-from segkit_plugins.readers.json_records import shown
+from segkit_plugins.readers.json.node import shown
+from segkit_plugins.readers.json.records import is_json
 from segkit_plugins.readers.names import UNKNOWN, carried_forward
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.table_cells import Header, Row, find_header, opening_rows, rows_under
 from segkit_plugins.readers.table_times import TableTimes
-from segkit_plugins.readers.whisper import joined_tokens
+from segkit_plugins.readers.word_times import joined_tokens
 
 _SUFFIXES = (".csv", ".tsv")
 _TWO_TIMES = re.compile(r'"?\d[\d:.,]{0,16}"?([\t;,]) ?"?\d[\d:.,]{0,16}"?\1(?=.*[^\W\d])')
@@ -32,7 +32,7 @@ class Table(segkit.CorpusReader):
     text: str | None = segkit.parameter(None, "The name of the column that holds the speech.")
 
     def recognises(self, source: segkit.Source) -> float:
-        if format_of(source):
+        if is_json(source):
             return 0.0
         header = find_header(source, self.text)
         lines = list(opening_rows(source))

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import segkit
-from segkit_plugins.readers.json_records import shown
+from segkit_plugins.readers.json.node import shown
 
 # Where a table has several names of one role, the earliest here is used.
 _NAMES = {

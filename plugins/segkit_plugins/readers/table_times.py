@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import segkit
 from segkit_plugins.readers.clock import seconds
-from segkit_plugins.readers.json_records import shown
+from segkit_plugins.readers.json.node import shown
 from segkit_plugins.readers.pace import pace_of
 from segkit_plugins.readers.table_cells import Header, Row, unit_of
 

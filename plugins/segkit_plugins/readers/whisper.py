@@ -2,20 +2,18 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import pairwise
 
 import attrs
 
 import segkit
+from segkit_plugins.readers.json.node import Node, shown
 from segkit_plugins.readers.json_formats import JsonReader, unfinished
-from segkit_plugins.readers.json_records import shown
-from segkit_plugins.readers.json_values import Node
 from segkit_plugins.readers.pace import pace_of
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.word_times import (
     Hint,
     Turn,
-    extended,
+    joined_tokens,
     joined_unspaced,
     regroup_turns,
     split_at_words,
@@ -171,19 +169,3 @@ class WhisperCpp(JsonReader):
         ]
         breaks = [index for index, node in enumerate(nodes, 1) if node.get("speaker_turn_next")]
         return regroup(joined_tokens(pieces), breaks).utterances
-
-
-def joined_tokens(pieces: Sequence[segkit.Utterance]) -> list[segkit.Utterance]:
-    """Mend the words that `--max-len 1` cuts into tokens. Each piece keeps its place, if blank."""
-    joined = list(pieces)
-    texts = [piece.text for piece in pieces]
-    if any(" " in text.strip() for text in texts) or not any(t[:1] == " " for t in texts[1:]):
-        return joined
-    word = 0
-    for index, (last, text) in enumerate(pairwise(texts), 1):
-        if last.strip() and text[:1].strip() and len(joined[word].text) < _LONGEST_WORD:
-            joined[word] = extended(joined[word], joined[index])
-            joined[index] = segkit.Utterance("")
-        else:
-            word = index
-    return joined

@@ -24,6 +24,7 @@ _SLACK = 24
 _ROUNDING = 0.005
 _SHORT_PAUSE = 0.2
 _LONGEST_RUN = 40
+_LONGEST_WORD = 100
 _UNSPACED = re.compile("[\u0e01-\u0e5b\u3001\u3041-\u30ff\u3400-\u9fff，]")
 
 
@@ -87,6 +88,22 @@ def _aligned(text: str, words: Sequence[Hint]) -> list[Hint]:
 
 def _splits_word(text: str, at: int) -> bool:
     return text[at - 1].isalnum() and text[at].isalnum() and not _UNSPACED.match(text, at)
+
+
+def joined_tokens(pieces: Sequence[segkit.Utterance]) -> list[segkit.Utterance]:
+    """Mend the words that `--max-len 1` cuts into tokens. Each piece keeps its place, if blank."""
+    joined = list(pieces)
+    texts = [piece.text for piece in pieces]
+    if any(" " in text.strip() for text in texts) or not any(t[:1] == " " for t in texts[1:]):
+        return joined
+    word = 0
+    for index, (last, text) in enumerate(pairwise(texts), 1):
+        if last.strip() and text[:1].strip() and len(joined[word].text) < _LONGEST_WORD:
+            joined[word] = extended(joined[word], joined[index])
+            joined[index] = segkit.Utterance("")
+        else:
+            word = index
+    return joined
 
 
 def joined_unspaced(words: Iterable[segkit.Utterance]) -> list[segkit.Utterance]:

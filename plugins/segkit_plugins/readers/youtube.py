@@ -10,9 +10,9 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import names
+from segkit_plugins.readers.json.node import Node, shown
+from segkit_plugins.readers.json.records import opening
 from segkit_plugins.readers.json_formats import JsonReader
-from segkit_plugins.readers.json_records import opening, shown
-from segkit_plugins.readers.json_values import Node
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.word_times import Hint, split_at_words
 from segkit_plugins.readers.xml import parse_xml

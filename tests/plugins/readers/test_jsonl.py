@@ -4,8 +4,8 @@ import random
 import pytest
 
 import segkit
-from segkit_plugins.readers.jsonl import JsonLines
-from segkit_plugins.readers.qmsum import Qmsum
+from segkit_plugins.readers.corpora.qmsum import Qmsum
+from segkit_plugins.readers.json.segkit_lines import JsonLines
 
 
 def read(*lines, name="talk.jsonl", encoding="utf-8", newline="\n"):

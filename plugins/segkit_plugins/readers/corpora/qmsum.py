@@ -7,13 +7,12 @@ from typing import Any
 import attrs
 
 import segkit
-from segkit_plugins.readers.json_records import (
+from segkit_plugins.readers.json.node import as_text, shown
+from segkit_plugins.readers.json.records import (
     LINES_SUFFIXES,
-    as_text,
     first_record,
     opens_with_object,
     records,
-    shown,
 )
 
 _SIGNATURE = re.compile(r'"meeting_transcripts"\s*:')

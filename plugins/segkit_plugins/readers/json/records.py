@@ -1,7 +1,6 @@
 """Files of JSON objects, one a line, and the checks on their values."""
 
 import json
-import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +9,9 @@ import segkit
 
 LINES_SUFFIXES = (".jsonl", ".ndjson")
 
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+# Text can open with a bracket too, as in "[Music]" or "{laughs}".
+_SURELY_JSON = re.compile(r"""(?:\[\s*)*\{\s*(?:["'}]|$)|\[\s*$|```\w*\s*(?:\[\s*)?\{\s*["]""")
+_PERHAPS_JSON = re.compile(r'\[\s*[\["\]\d-]')
 
 
 def opening(source: segkit.Source) -> str:
@@ -54,21 +55,12 @@ def records(source: segkit.Source) -> Iterator[tuple[int, dict[str, Any]]]:
         yield number, record
 
 
-def as_text(value: Any, key: str) -> str | None:
-    """A string as it is, a number as a string, and null as None. Anything else is refused."""
-    if value is None:
-        return None
-    if isinstance(value, str):
-        # JSON can spell half a character, which no output could encode.
-        return value if value.isascii() else _LONE_SURROGATE.sub("\ufffd", value)
-    if type(value) is int or (type(value) is float and value.is_integer()):
-        return str(int(value))  # pandas writes speaker 1 as 1.0 once any is missing.
-    if type(value) is float and math.isfinite(value):
-        return str(value)
-    raise segkit.InputError(f'"{key}" must be text, not {shown(value)}')
-
-
-def shown(value: Any, most: int = 40) -> str:
-    """A value as JSON, cut short for a message."""
-    text = json.dumps(value)
-    return text if len(text) <= most else f"{text[: most - 3]}..."
+def is_json(source: segkit.Source) -> bool:
+    """Whether the file is JSON or JSON Lines, or is meant to be."""
+    head = opening(source)
+    if _SURELY_JSON.match(head):
+        return True
+    try:
+        return bool(_PERHAPS_JSON.match(head)) and source.json is not None
+    except segkit.InputError:
+        return False

@@ -9,15 +9,9 @@ from typing import Any
 import attrs
 
 import segkit
+from segkit_plugins.readers.json.node import as_text, shown
+from segkit_plugins.readers.json.records import LINES_SUFFIXES, first_record, opening, records
 from segkit_plugins.readers.json_formats import UNKNOWN, format_of
-from segkit_plugins.readers.json_records import (
-    LINES_SUFFIXES,
-    as_text,
-    first_record,
-    opening,
-    records,
-    shown,
-)
 
 _KEYS = frozenset({"text", "start", "end", "speaker", "topic", "subtopic", "estimated"})
 _MOST_KEYS_NAMED = 8

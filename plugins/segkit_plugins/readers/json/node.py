@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import json
+import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
 import segkit
-from segkit_plugins.readers.json_records import as_text, shown
 
 # Times past this are not times, in any unit; NaN fails the comparison too.
 _LARGEST = 1e15
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Node:
@@ -141,3 +144,23 @@ class Node:
         """A word's time in seconds. Aligners leave it out, or write NaN, where they fail."""
         value = self.get(key)
         return None if value is None or value != value else self.number(key) / per_second
+
+
+def as_text(value: Any, key: str) -> str | None:
+    """A string as it is, a number as a string, and null as None. Anything else is refused."""
+    if value is None:
+        return None
+    if isinstance(value, str):
+        # JSON can spell half a character, which no output could encode.
+        return value if value.isascii() else _LONE_SURROGATE.sub("\ufffd", value)
+    if type(value) is int or (type(value) is float and value.is_integer()):
+        return str(int(value))  # pandas writes speaker 1 as 1.0 once any is missing.
+    if type(value) is float and math.isfinite(value):
+        return str(value)
+    raise segkit.InputError(f'"{key}" must be text, not {shown(value)}')
+
+
+def shown(value: Any, most: int = 40) -> str:
+    """A value as JSON, cut short for a message."""
+    text = json.dumps(value)
+    return text if len(text) <= most else f"{text[: most - 3]}..."

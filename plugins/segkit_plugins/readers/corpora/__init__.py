@@ -1,0 +1,1 @@
+"""Research corpora, which come with their own units and topic marks."""

@@ -1,0 +1,1 @@
+"""Transcripts in JSON and JSON Lines."""
