@@ -1,11 +1,65 @@
-"""Clock times such as `1:02:03.450`."""
+"""Parses one written time, such as `1:02:03.450`. `timing` decides what a file's times mean."""
 
 import re
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
 
 # To embed in other patterns: `[H:]M:S[.fraction]`, with no group of its own.
 CLOCK = r"(?:-?\d{1,6}:)?-?\d{1,6}:-?\d{1,2}(?:[.,]\d{1,9})?"
 
+MILLISECONDS_IN = {"ms": 1, "s": 1000, "min": 60_000}
+
 _CLOCK = re.compile(CLOCK)
+# These are compiled when first used, since subtitles need none of them.
+_NUMBER = r"([-+]?(?:\d{1,19}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d\d?)?) ?(ms|s|sec|min)?"
+_TIMECODE = r"(\d\d?[:;]\d\d[:;]\d\d)[:;](\d{2,3})"
+_TIME_OF_DAY = r"(\d\d?)(:\d\d)(:\d\d(?:[.,]\d+)?)?\s?(?:([ap])\.? ?m\.?)?"
+_DATE = r"\d{1,4}[-./]\d\d?[-./]\d{1,4}(?:t|,?\s+)"
+
+
+class Time(NamedTuple):
+    """A time as it is written.
+
+    Attributes:
+        amount: Its value, which is in seconds unless the kind is "number".
+        kind: A "number" has no unit, and "seconds" had one. A "pair" is either `M:S` or `H:M`.
+            A "clock" is either elapsed time or a time of day. A "day" is certainly a time of day,
+            and a "date" counts from 1970.
+        frames: The last field of a video timecode.
+    """
+
+    amount: float
+    kind: Literal["number", "seconds", "pair", "clock", "day", "date"]
+    frames: int | None = None
+
+
+def parse_time(written: str) -> Time:
+    """Parse a number, a clock time, a video timecode, a time with AM or PM, or a dated time.
+
+    Raises:
+        ValueError: The text is none of these.
+    """
+    text = written.strip("[]() ").lower()
+    if _CLOCK.fullmatch(text):
+        return Time(seconds(text), "pair" if len(text) < 6 and text[-3:-2] == ":" else "clock")
+    if match := re.fullmatch(_NUMBER, text):
+        amount = float(match[1].replace(",", "."))
+        if not match[2]:
+            return Time(amount, "number")
+        return Time(amount * MILLISECONDS_IN.get(match[2], 1000) / 1000, "seconds")
+    if match := re.fullmatch(_TIMECODE, text):
+        whole = match[1].replace(";", ":")
+        if len(match[2]) == 3:
+            return Time(seconds(f"{whole}.{match[2]}"), "clock")
+        return Time(seconds(whole), "clock", int(match[2]))
+    if re.fullmatch(r"\d{4}-\d\d-\d\d[t ]\d\d:[\d:.,z+-]+", text):
+        moment = datetime.fromisoformat(text.upper())
+        return Time(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp(), "date")
+    # Other dates may put the day or the month first, so only their time of day is used.
+    if match := re.fullmatch(f"(?:{_DATE})?{_TIME_OF_DAY}", text):
+        hour = int(match[1]) % 12 + 12 * (match[4] == "p") if match[4] else match[1]
+        return Time(seconds(f"{hour}{match[2]}{match[3] or ':00'}"), "day")
+    raise ValueError(f"{written[:60]!r} is not a number or a clock time")
 
 
 def seconds(clock: str, *, whole_milliseconds: bool = False) -> float:

@@ -2,16 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
 
 import attrs
 
 import segkit
-from segkit_plugins.readers.clock import seconds
+from segkit_plugins.readers.clock import parse_time
 from segkit_plugins.readers.lines import Line
 from segkit_plugins.readers.regroup import regroup
-
-_HALF_DAY = 12 * 3600
+from segkit_plugins.readers.timing import Row, read_times
 
 
 class Script:
@@ -26,45 +24,38 @@ class Script:
         self.speaker: str | None = None
         self.notes = list(notes)
         self._source = source
-        self._pieces: list[segkit.Utterance] = []
+        self._rows: list[Row] = []
         self._breaks: list[int] = []
         self._headings: list[tuple[int, int, str]] = []
-        self._times: tuple[float | None, float | None] = (None, None)
-        self._last_start = self._days = 0.0
-        self._origin: float | None = None
+        self._next = Row("")
+        self._of_day: bool | None = None
 
     def at(self, line: Line, start: str, end: str | None = None, of_day: bool = False) -> None:
-        """Time the next speech. A time of day counts from the first one, also past midnight."""
+        """Time the next speech, in any form that `clock.parse_time` accepts.
+
+        `of_day` says that the times are certainly times of day. Otherwise `timing` decides.
+        """
         try:
-            first, last = _seconds(start), _seconds(end) if end else None
+            self._next = Row(
+                "", parse_time(start), parse_time(end) if end else None, None, line.number
+            )
         except ValueError as error:
             raise self._source.error(str(error), line.number) from None
-        if last is not None and last < first:
-            raise self._source.error(f"the end ({end}) is before the start ({start})", line.number)
-        if self._last_start - first > _HALF_DAY and self._last_start < 2 * _HALF_DAY:
-            self._days += 2 * _HALF_DAY
-        self._last_start = first
-        if self._origin is None:
-            self._origin = first if of_day or start[-1] in "mM" else 0.0
-        shift = self._days - self._origin
-        self._times = (first + shift, None if last is None else last + shift)
+        if of_day:
+            self._of_day = True
 
     def say(self, text: str, *, apart: bool = False) -> None:
         """Add speech; `apart` keeps it out of the utterance before."""
         if not text:
             return
         if apart:
-            self._breaks.append(len(self._pieces))
-        start, end = self._times
-        if start is None and self._pieces and (last := self._pieces[-1]).end is not None:
-            # A span covers every line of its turn.
-            self._pieces[-1], end = attrs.evolve(last, end=None), last.end
-        self._pieces.append(segkit.Utterance(text, start, end, self.speaker))
-        self._times = (None, None)
+            self._breaks.append(len(self._rows))
+        self._rows.append(self._next._replace(text=text, speaker=self.speaker))
+        self._next = Row("")
 
     def heading(self, level: int, title: str) -> None:
         """Open a topic at the next speech."""
-        self._headings.append((len(self._pieces), level, " ".join(title.split())))
+        self._headings.append((len(self._rows), level, " ".join(title.split())))
 
     def transcript(
         self, *, overlap: float = 0.0, one_topic: bool = False, as_cut: bool = False
@@ -72,16 +63,15 @@ class Script:
         """The speech, regrouped, with the headings as the reference `top`.
 
         Args:
-            overlap: Turns are sorted by start if no start falls back by more seconds than this.
-                Otherwise the file's order is trusted, and not its times.
+            overlap: If it is not zero, turns that overlap are sorted by start. Otherwise the file's
+                order always stays.
             one_topic: A single topic counts as a reference.
             as_cut: Each piece of speech is one utterance, without regrouping.
         """
-        if not any(character.isalnum() for piece in self._pieces for character in piece.text):
+        if not any(character.isalnum() for row in self._rows for character in row.text):
             raise self._source.error("; ".join(["holds no speech", *self.notes]))
-        self._keep_order(overlap)
         places = [place for place, _, _ in self._headings]
-        pieces = self._pieces
+        pieces = self._timed_pieces(in_order=not overlap)
         utterances, opened = (pieces, places) if as_cut else regroup(pieces, places + self._breaks)
         headings = [
             (index, level, title)
@@ -98,34 +88,20 @@ class Script:
             utterances, source.stem, source.name, references, tuple(self.notes)
         )
 
-    def _keep_order(self, overlap: float) -> None:
-        pieces = self._pieces
-        starts = {i: piece.start for i, piece in enumerate(pieces) if piece.start is not None}
-        times = list(starts.values())
-        if any(last - time > overlap for last, time in pairwise(times)):
-            kept = longest_rise(starts)
-            strays = [index for index in starts if index not in kept]
-            self.notes.append(
-                f"ignored {len(strays)} time(s) out of order, the first at "
-                f"{segkit.clock(starts[strays[0]])} ({pieces[strays[0]].text[:40]!r})"
-            )
-            stray = False
-            for index, piece in enumerate(pieces):
-                if stray := (index not in kept if index in starts else stray):
-                    pieces[index] = attrs.evolve(piece, start=None, end=None)
-        if times and pieces[0].start is None:
-            pieces[0] = attrs.evolve(pieces[0], start=min(0.0, *times), start_estimated=True)
-
-
-def _seconds(time: str) -> float:
-    """A clock time, perhaps with AM or PM, or a number of seconds such as `4.5s`."""
-    if time[-1] == "s":
-        return float(time[:-1])
-    if time[-1] not in "mM":
-        return seconds(time)
-    clock = time[:-2].strip()
-    since_twelve = seconds(clock if clock.count(":") == 2 else f"{clock}:00") % _HALF_DAY
-    return since_twelve + _HALF_DAY * (time[-2] in "pP")
+    def _timed_pieces(self, in_order: bool) -> list[segkit.Utterance]:
+        timed = read_times(self._rows, self._source, of_day=self._of_day, in_order=in_order)
+        self.notes += timed.notes
+        pieces = timed.pieces
+        for index in range(1, len(pieces)):
+            last, piece = pieces[index - 1 : index + 1]
+            if piece.start is None and last.end is not None:
+                # A span covers every line of its turn.
+                pieces[index] = attrs.evolve(piece, end=last.end, end_estimated=last.end_estimated)
+                pieces[index - 1] = attrs.evolve(last, end=None, end_estimated=False)
+        starts = [piece.start for piece in pieces if piece.start is not None]
+        if starts and pieces[0].start is None:
+            pieces[0] = attrs.evolve(pieces[0], start=min(0.0, *starts), start_estimated=True)
+        return pieces
 
 
 def longest_rise(values: dict[int, float]) -> set[int]:

@@ -1,0 +1,247 @@
+"""The part of `timing` that explains each start that falls behind an earlier one.
+
+The cause may be overlapping speech or a list for each channel, whose times are right. It may be a
+few mistyped times, which are estimated again. Or the clock restarted, and then the times run on.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from statistics import median
+
+import segkit
+from segkit_plugins.readers.clock import Time
+
+SPEECH_RATE = 15.0  # Characters a second.
+
+# A product may list a turn after one that began this many seconds later.
+_LATE_LISTING = 60.0
+_MOST_STRAYS_IN_A_ROW = 50
+# A first or last time is mistyped if it lies this many seconds from all the others.
+_FAR_OFF = 3000
+
+
+class Span:
+    """A row that has a start, with the characters that are spoken until the next such row."""
+
+    def __init__(self, index: int, start: Time, end: Time | None, speaker: str | None):
+        self.index, self.written, self.written_end, self.speaker = index, start, end, speaker
+        self.start, self.end = start.amount, end.amount if end else None
+        self.size, self.shift = 0, 0.0
+        self.stray = self.end_estimated = False
+
+    @property
+    def reach(self) -> float:
+        """The end, or an early estimate of it if the end is missing or implausible."""
+        if self.end is not None and 0 <= self.end - self.start <= 30 + self.size / 2:
+            return self.end
+        return self.start + self.size / SPEECH_RATE
+
+    def move(self, seconds: float) -> None:
+        """Add to both times."""
+        if seconds:
+            self.shift += seconds
+            self.start = round(self.start + seconds, 6)
+            self.end = None if self.end is None else round(self.end + seconds, 6)
+
+
+def mend_order(spans: Sequence[Span], in_order: bool, of_day: bool) -> list[str]:
+    """Change the times that contradict the order of the file, and return the findings."""
+    falls = [index for index in range(1, len(spans)) if _falls(spans, index, in_order)]
+    restarts: list[Span] = []
+    if falls:
+        if not in_order and _needs_sorting(spans, falls):
+            return []
+        restarts = _Walk(spans, in_order, of_day).restarts
+    _mark_far_ends([span for span in spans if not span.stray], of_day)
+    strays = [span for span in spans if span.stray and span.size]
+    first_stray = segkit.clock(strays[0].start) if strays else ""
+    if any(span.stray for span in spans):
+        _estimate_strays(spans)
+    findings = []
+    if restarts:
+        count = f"{len(restarts)} times, first " if len(restarts) > 1 else ""
+        when = segkit.clock(restarts[0].start - of_day * spans[0].start)
+        findings.append(f"the clock restarts {count}after {when}, so the later times run on")
+    if strays:
+        findings.append(
+            f"estimated {len(strays)} time(s) that were out of order, such as {first_stray}"
+        )
+    return findings
+
+
+def _falls(spans: Sequence[Span], index: int, in_order: bool) -> bool:
+    last, span = spans[index - 1], spans[index]
+    # A recogniser that gives one piece for each window starts them all at zero.
+    is_new_window = in_order and span.start == last.start == 0 and (last.end or 0) > 5
+    return span.start < last.start or is_new_window
+
+
+def _needs_sorting(spans: Sequence[Span], falls: Sequence[int]) -> bool:
+    """Whether the times are right, and the rows are listed by channel or in no order at all."""
+    runs = [spans[low:high] for low, high in pairwise([0, *falls, len(spans)])]
+    by_start = sorted((s.start, s.reach, number) for number, run in enumerate(runs) for s in run)
+    reached = accumulate((reach for _, reach, _ in by_start), max)
+    pairs = zip(by_start[1:], reached, strict=False)
+    collided = sum(max(0, min(reach, before) - start) for (start, reach, _), before in pairs)
+    spoken = sorted(sum(span.reach - span.start for span in run) for run in runs)
+    others = sum(spoken[:-1])
+    voices = [{span.speaker for span in run} for run in runs]
+    everyone = set().union(*voices)
+    if None not in everyone and len(everyone) == sum(map(len, voices)):
+        # Two recordings that were joined would talk over each other most of the time.
+        lengths = sorted(run[-1].reach - run[0].start for run in runs)
+        return collided <= max(0.6 * others, 0.2 * sum(lengths[:-1]))
+    if len(spans) == 3 and by_start[-1][0] - by_start[0][0] <= _LATE_LISTING:
+        return collided <= 0.1 * others
+    if len(falls) > max(2, len(spans) / 3) or len(falls) == len(spans) - 1 > 1:
+        return collided <= 0.4 * others and 2 * len({s.start for s in spans}) > len(spans)
+    alternations = sum(a[2] != b[2] for a, b in pairwise(by_start))
+    return alternations > 3 * len(runs) and collided <= 0.1 * others
+
+
+class _Walk:
+    """Goes through the spans once, marks the strays, and moves those that follow a restart."""
+
+    def __init__(self, spans: Sequence[Span], in_order: bool, of_day: bool):
+        self.restarts: list[Span] = []
+        self._spans, self._in_order = spans, in_order
+        self._spoken = list(accumulate((span.size for span in spans), initial=0))
+        steps = [(b.start - a.start) / a.size for a, b in pairwise(spans) if a.size]
+        self._seconds_a_character = median([step for step in steps if step > 0] or [0])
+        # The spans since the last restart whose starts rise.
+        self._kept: list[int] = []
+        self._latest: dict[str | None, float] = {}
+        self._shifts = [0.0] * len(spans)
+        index, shift = 0, 0.0
+        while index < len(spans):
+            span, step = spans[index], 1
+            if not self._kept or not self._is_behind(index):
+                self._kept.append(index)
+                self._latest[span.speaker] = span.start
+            elif not (step := self._explain(index)):
+                last = spans[self._kept[-1]]
+                is_from_zero = not of_day and span.start <= last.start / 2
+                shift += last.reach - (0 if is_from_zero else span.start)
+                shift = round(shift - min(0, span.start) * is_from_zero, 3)
+                self.restarts.append(span)
+                self._kept, self._latest = [], {}
+            self._shifts[index : index + step] = [shift] * step
+            index += step
+        for span, shift in zip(spans, self._shifts, strict=True):
+            span.move(shift)
+
+    def _is_behind(self, index: int) -> bool:
+        if self._kept[-1] == index - 1:
+            return _falls(self._spans, index, self._in_order)
+        return self._spans[index].start < self._spans[self._kept[-1]].start
+
+    def _explain(self, index: int) -> int:
+        """Explain a fall, and return how many spans that settles; 0 means a restart."""
+        spans, kept = self._spans, self._kept
+        span, last, first = spans[index], spans[kept[-1]], spans[kept[0]]
+        if span.start == last.start:
+            return 0
+        after, limit = index + 1, min(len(spans), index + _MOST_STRAYS_IN_A_ROW)
+        while after < limit and spans[after].start < last.start:
+            after += 1
+        behind = spans[index:after]
+        if not self._in_order and self._overlaps(index, after):
+            self._latest.update((late.speaker, late.start) for late in behind)
+            return len(behind)
+        # Either the last spans that were kept lie too late, or those behind them lie too early.
+        ahead = 1
+        while ahead < min(len(kept), _MOST_STRAYS_IN_A_ROW):
+            if spans[kept[-ahead - 1]].start <= span.start:
+                break
+            ahead += 1
+        too_early = after < len(spans) and self._has_room(kept[-1], after)
+        if ahead < len(kept):
+            is_fewer = ahead <= len(behind) or after < len(spans)
+            too_late = is_fewer and self._has_room(kept[-ahead - 1], index)
+        else:
+            too_late = ahead == 1 and not too_early and not self.restarts and len(behind) > 1
+        if too_late and not (too_early and len(behind) <= ahead):
+            for stray in kept[-ahead:]:
+                spans[stray].stray = True
+                self._latest.pop(spans[stray].speaker, None)
+            kept[-ahead:] = [index]
+            self._latest[span.speaker] = span.start
+            return 1
+        is_far = last.start - span.start > min(_LATE_LISTING, max(5, last.start / 2))
+        goes_back = span.start <= first.start or (is_far and len(behind) > 1)
+        if goes_back and not too_early and last.reach - span.start > 2:
+            return 0
+        for early in behind:
+            early.stray = True
+        return len(behind)
+
+    def _has_room(self, before: int, after: int) -> bool:
+        """Whether the speech from one span up to another fits between their starts."""
+        seconds = self._spans[after].start - self._spans[before].start
+        if after - before == 2 and len(self._kept) > 2:
+            return seconds >= 0
+        characters = self._spoken[after] - self._spoken[before]
+        return seconds > 0 and seconds >= characters * min(self._seconds_a_character, 0.2) / 2
+
+    def _overlaps(self, index: int, after: int) -> bool:
+        """Whether the spans that fall behind were spoken during the speech listed above them."""
+        spans, first, last = self._spans, self._kept[0], self._spans[self._kept[-1]]
+        behind = spans[index:after]
+        above, size = self._spoken[index] - self._spoken[first], sum(span.size for span in behind)
+        repeats_opening = behind[0].start <= spans[first].start + 5 and 2 * size >= above
+        if repeats_opening and len(behind) > 1:
+            return False
+        # A mistyped time leaves a silence where its speech belongs.
+        length = sum(span.reach - span.start for span in behind)
+        leaves_hole = after < len(spans) and spans[after].start - last.reach >= max(1.5, length)
+        for span in behind:
+            if span.end == span.reach and span.reach > last.start:
+                continue
+            if last.start - span.start > _LATE_LISTING or (leaves_hole and span.end is not None):
+                return False
+            if span.speaker is None:
+                if span.end is None or len(behind) > 2 or repeats_opening:
+                    return False
+            elif self._latest.get(span.speaker, span.start) > span.start:
+                return False
+        return True
+
+
+def _mark_far_ends(spans: Sequence[Span], of_day: bool) -> None:
+    """Mark a first or last time that is far from the rest, which no later time contradicts."""
+    if len(spans) < 6:
+        return
+    # A recording may well open with a long silence, but not with one of six hours.
+    edges = (spans[0], *spans[:2], 1 if of_day else 7), (spans[-1], *spans[-2:], 1)
+    for span, before, after, factor in edges:
+        if (gap := after.start - before.reach) > factor * _FAR_OFF:
+            span.stray = gap > 10 * max(b.start - a.start for a, b in pairwise(spans[1:-1]))
+
+
+def _estimate_strays(spans: Sequence[Span]) -> None:
+    """Place each run of strays between its neighbours, in proportion to the text."""
+    anchors = [index for index, span in enumerate(spans) if not span.stray]
+    last: Span | None = None
+    for low, high in pairwise([-1, *anchors, len(spans)]):
+        if low >= 0 and (last is None or spans[low].start >= last.start):
+            last = spans[low]
+        if not (strays := spans[low + 1 : high]):
+            continue
+        size = sum(span.size for span in strays) or 1
+        if last is None:
+            end = spans[high].start
+            start = max(min(0, end), end - size / SPEECH_RATE)
+        elif high == len(spans):
+            start, end = last.reach, last.reach + size / SPEECH_RATE
+        else:
+            end = max(last.start, spans[high].start)
+            start = last.start + (end - last.start) * last.size / (last.size + size)
+            if last.end is not None and last.start <= last.end < end:
+                start = last.end
+        done = 0
+        for span in strays:
+            span.start = min(max(start, round(start + (end - start) * done / size, 3)), end)
+            done += span.size
+            if span.end is not None:
+                span.end = max(span.start, round(start + (end - start) * done / size, 3))
+                span.end_estimated = True
