@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 import segkit
-from segkit_plugins.readers.choi import MARK
+from segkit_plugins.readers.corpora.choi import MARK
 from segkit_plugins.readers.lines import (
     Line,
     ends_sentence,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from segkit_plugins.readers.cues import Cue
+from segkit_plugins.readers.subtitles.cues import Cue
 
 # No speech fits in a cue this short: it only moves the finished line up.
 _FLASH = 0.1

@@ -2,7 +2,7 @@
 
 import attrs
 
-from segkit_plugins.readers.nxt import Files, NxtCorpus
+from segkit_plugins.readers.corpora.nxt.corpus import Files, NxtCorpus
 
 
 @attrs.frozen

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 import segkit
-from segkit_plugins.readers.nxt_links import Layer, Links
-from segkit_plugins.readers.nxt_text import running_text
-from segkit_plugins.readers.nxt_topics import read_topics
+from segkit_plugins.readers.corpora.nxt.links import Layer, Links
+from segkit_plugins.readers.corpora.nxt.text import running_text
+from segkit_plugins.readers.corpora.nxt.topics import read_topics
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

@@ -10,7 +10,7 @@ import segkit
 from segkit_plugins.readers.clock import seconds
 from segkit_plugins.readers.json.node import shown
 from segkit_plugins.readers.pace import pace_of
-from segkit_plugins.readers.table_cells import Header, Row, unit_of
+from segkit_plugins.readers.table.cells import Header, Row, unit_of
 
 Times = list[float | None]
 

@@ -5,7 +5,7 @@ import pytest
 
 import segkit
 
-SAMPLES = Path(__file__).parents[2] / "samples"
+SAMPLES = Path(__file__).parents[3] / "samples"
 
 
 def source(*lines, name="talk"):

@@ -7,9 +7,9 @@ import pytest
 
 import segkit
 from segkit_plugins.readers.clock import seconds
-from segkit_plugins.readers.subtitles import Srt, WebVtt
+from segkit_plugins.readers.subtitles.reader import Srt, WebVtt
 
-SAMPLES = Path(__file__).parents[2] / "samples"
+SAMPLES = Path(__file__).parents[3] / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
 SUBTITLES = sorted(name for name in EXPECTED if name.endswith((".vtt", ".srt")))
 

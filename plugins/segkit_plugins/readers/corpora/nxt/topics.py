@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import segkit
-from segkit_plugins.readers.nxt_links import POINTER, Layer, Links
+from segkit_plugins.readers.corpora.nxt.links import POINTER, Layer, Links
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

@@ -5,7 +5,7 @@ from typing import Literal
 import attrs
 
 import segkit
-from segkit_plugins.readers.nxt import Files, NxtCorpus
+from segkit_plugins.readers.corpora.nxt.corpus import Files, NxtCorpus
 
 
 @attrs.frozen

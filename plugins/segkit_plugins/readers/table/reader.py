@@ -12,8 +12,8 @@ from segkit_plugins.readers.json.node import shown
 from segkit_plugins.readers.json.records import is_json
 from segkit_plugins.readers.names import UNKNOWN, carried_forward
 from segkit_plugins.readers.regroup import regroup
-from segkit_plugins.readers.table_cells import Header, Row, find_header, opening_rows, rows_under
-from segkit_plugins.readers.table_times import TableTimes
+from segkit_plugins.readers.table.cells import Header, Row, find_header, opening_rows, rows_under
+from segkit_plugins.readers.table.times import TableTimes
 from segkit_plugins.readers.word_times import joined_tokens
 
 _SUFFIXES = (".csv", ".tsv")

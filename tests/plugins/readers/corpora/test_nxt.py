@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 import segkit
-from segkit_plugins.readers.ami import Ami
-from segkit_plugins.readers.icsi import Icsi
+from segkit_plugins.readers.corpora.nxt.ami import Ami
+from segkit_plugins.readers.corpora.nxt.icsi import Icsi
 
 TOPICS = "Contributions/TopicSegmentation"
 

@@ -9,9 +9,9 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import names
-from segkit_plugins.readers.cues import HEADER, WEBEX_ID, Cue, is_timing, read_cues
 from segkit_plugins.readers.regroup import regroup
-from segkit_plugins.readers.rolling import drop_highlights, unroll
+from segkit_plugins.readers.subtitles.cues import HEADER, WEBEX_ID, Cue, is_timing, read_cues
+from segkit_plugins.readers.subtitles.rolling import drop_highlights, unroll
 
 # A title or the like may stand above the header or the first cue, but no more than this.
 _OPENING_LINES = 30

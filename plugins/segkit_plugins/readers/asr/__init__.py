@@ -1,0 +1,1 @@
+"""What is particular to speech recognisers: single words, tokens and diarisation."""
