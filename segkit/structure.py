@@ -14,8 +14,17 @@ _LINES = 200
 _OPENINGS = (
     ("subtitles", r"WEBVTT|\[Script Info\]"),
     ("a table of topics that segkit wrote", r".*: [\d,]+ topics?(?:, .*)?\n(?:.+\n)*\n#  +\w"),
+    (
+        "the text chat of a Zoom meeting, not its speech",
+        r"(?:[\d-]{10} )?\d\d:\d\d:\d\d(?:\t[^\t\n]+:\t|\s+From\s.+ :\s"
+        r"|\s+(?:From|Von|Van|Fra|Från|De|Da|Od|От)\s.+\s(?i:to|an|aan|till?|à|a|para|do|кому):?\s.+:"
+        r"|\s+(?:从|发件人|開始|발신자).+[:：])",
+    ),
     ("RTF", r"\{\\rtf"),
-    ("JSON", r"""\{\s*+(?:["'}]|\w+\s*:|\Z)|\[\s*+(?:[{"]|\[\s*+[\d"{\[]|\]?\s*\Z|-?[\d.]+,\s)"""),
+    (
+        "JSON",
+        r"""\{\s*+(?:["'}]|\w+\s*:|\Z)|\[\s*+(?:[{"]|\[\s*+[\d"{\[]|\]?\s*\Z|-?\d*\.?\d+,\s)""",
+    ),
     ("HTML", r"(?i)<(?:!doctype html|html|head|body)\b|\{%"),
     ("an ELAN file", r"(?:<\?xml[^>]*>\s*)?<ANNOTATION_DOCUMENT"),
     ("XML", r"<\?xml|<!DOCTYPE"),
@@ -49,7 +58,10 @@ _ROWS = (
     (
         "a log",
         0.5,
-        r"(?:[\w-]+ )?\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:"
+        # After a date, a transcript goes on with a name or a sentence, or on the next line.
+        r"(?:[\w-]+ )?\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:[\d:.,Z+-]*+(?: [AP]M| UTC)?+\]?+"
+        r"(?!:? *$|: |[\s|-]*+(?:(?:[^\W\da-z_][\w.,'-]*+ ?|\d+){1,4}+(?:: |：|:?$)"
+        r"|[^\d=/_\[]{25,}[.?!]$))"
         r"|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d |\[ *\d+\.\d{6}\]"
         r"|\S+ \S+ \S+ \[\d\d/\w+/\d{4}:|.{0,50}\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b"
         r"|.{0,50}(?:\[(?:debug|info|warn|error)\]|level=\w)|Traceback \(|File \".*\", line \d",
@@ -132,6 +144,7 @@ def _is_yaml(lines: Sequence[str]) -> bool:
 def _is_table(lines: Sequence[str], separator: str) -> bool:
     # A tab after a name's colon or a leading time, or a comma inside a number, parts no cells.
     typed = r"[:：]\t+|^[\[(]?\d+:\d\d[\d:.,]*[\])]?\t+|(?<=:\d\d),(?=\d{3}\b)"
+    typed += r"|^\d+\.?\t(?=[^\t]+:\s)|(?<=[./]\d\d),(?= \d\d?:)|(?<=[./]\d{4}),(?= \d\d?:)"
     if separator == "," and _has_sentences(lines):
         typed += r"|(?<=[^\W\d] \d),(?=\d)|(?<=[^\W\d] \d\d),(?=\d)|(?<=[^\W\d] \d{3}),(?=\d)"
     try:

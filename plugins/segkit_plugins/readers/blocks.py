@@ -1,7 +1,6 @@
 """Exports in which each turn opens with a name and a time: Zoom, Otter, Rev and Teams."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import ClassVar
 
@@ -19,7 +18,7 @@ NAME_AND_TIME = rf"(?:(?P<name>\S.{{0,119}}?)(?:\s\s|\t)\s*+)?(?P<time>{TIME})"
 OVERLAP = 60.0
 
 _SIGNATURES = (
-    r"(?i)transcribed by (?:https?://)?otter\.ai/?$"
+    r"(?i)transcribed by (?:https?://)?\w+\.(?:ai|com|io)/?\.?$"
     r"|[^?!:]{1,80} (?:started|stopped) transcription$"
     r"|(?:transcription|meeting) ended after \d+:\d\d:\d\d\W*$"
     r"|this editable transcript was computer generated"
@@ -56,7 +55,7 @@ class BlockReader(segkit.CorpusReader):
         ]
         if not named:
             return 0.0
-        labelled = sum(_is_labelled(line) for line in lines[named[0] :])
+        labelled = _labelled(lines[named[0] :])
         marked_up = any(line.text.startswith(("#", "**", "__")) for line in lines)
         is_regular = len(named) > labelled and (len(named) > 1 or named[0] == 0)
         return 0.8 if is_regular and not marked_up else 0.0
@@ -79,6 +78,8 @@ class BlockReader(segkit.CorpusReader):
                 script.heading(line.level, line.text)
             elif index - 1 in headers and "text" not in headers[index - 1].groupdict():
                 script.say(line.text)
+            elif index + 1 in headers and names.are_initials(line.text, headers[index + 1]["name"]):
+                remarks.append(line)
             elif line.opens and _is_broken(line.text, stems, index == len(lines) - 1):
                 cause = f"broken or truncated line {line.text[:60]!r}"
                 raise source.error(f"{cause}; expected one like {self.example!r}", line.number)
@@ -96,18 +97,17 @@ class BlockReader(segkit.CorpusReader):
         if headers and "(?P<text>" in self.header:
             return any(match["text"] for match in headers)
         # Lone times between `Name: text` lines are another format.
-        return any(m["name"] for m in headers) or len(headers) > sum(map(_is_labelled, lines))
+        return any(m["name"] for m in headers) or len(headers) > _labelled(lines)
 
     def headers(self, lines: Sequence[Line]) -> dict[int, re.Match[str]]:
         """The header lines by index. Speech that ends in a time is none."""
         fits = re.compile(self.header).fullmatch
         matches = {index: match for index, line in enumerate(lines) if (match := fits(line.text))}
-        counts = Counter(match["name"] for match in matches.values())
+        known = names.plausible(match["name"] for match in matches.values())
         headers: dict[int, re.Match[str]] = {}
         for index, match in matches.items():
-            name = match["name"]
             in_place = lines[index].opens and index - 1 not in headers
-            is_sure = name and (counts[name] > 1 or not names.is_clause(name))
+            is_sure = match["name"] in known
             if in_place or is_sure or match.string[0] == "[" or match.groupdict().get("text"):
                 headers[index] = match
         return headers
@@ -118,7 +118,7 @@ def _open_most_turns(headers: Sequence[int], lines: Sequence[Line]) -> bool:
     if not headers or (len(headers) == 1 and headers[0] > 2):
         return False
     body = lines[headers[0] :]
-    others = max(sum(line.opens for line in body), sum(map(_is_labelled, body)))
+    others = max(sum(line.opens for line in body), _labelled(body))
     return 3 * len(headers) >= others
 
 
@@ -127,9 +127,8 @@ def _is_remark(line: Line) -> bool:
     return (line.bold and ": " not in line.text and len(line.text) < 200) or is_signature(line)
 
 
-def _is_labelled(line: Line) -> bool:
-    name = names.prefix_of(line.text).speaker
-    return bool(name and names.looks_like_name(name))
+def _labelled(lines: Sequence[Line]) -> int:
+    return sum(names.is_labelled(line.text) for line in lines)
 
 
 def _is_broken(text: str, stems: set[str], is_last: bool) -> bool:
@@ -166,7 +165,7 @@ class Otter(BlockReader):
 class RevText(BlockReader):
     """Rev AI's text output."""
 
-    header = rf"(?P<name>\S.{{0,119}}?)\s\s++(?P<time>{TIME})(?:\s\s++(?P<text>.+))?"
+    header = rf"(?![\d.]+\s)(?P<name>\S.{{0,119}}?)\s\s++(?P<time>{TIME})(?:\s\s++(?P<text>.+))?"
     example = "Speaker 0    00:00:01    speech"
 
     def recognises(self, source: segkit.Source) -> float:

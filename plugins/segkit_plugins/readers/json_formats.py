@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import segkit
 from segkit_plugins.readers.json.node import Node, shown
 from segkit_plugins.readers.json.records import LINES_SUFFIXES, first_record, opening
+from segkit_plugins.readers.names import with_full_names
 
 UNKNOWN = "unknown"
 # Text can open with a bracket too, as in "[Music]" or "{laughs}".
@@ -138,7 +139,11 @@ class JsonReader(segkit.CorpusReader):
             raise source.error(str(error)) from None
         if damaged := sum(utterance.text.count("\ufffd") for utterance in utterances):
             notes.append(f"{damaged} character(s) are not valid UTF-8 and show as \ufffd")
-        return [segkit.Transcript(utterances, source.stem, source.name, notes=tuple(notes))]
+        return [
+            with_full_names(
+                segkit.Transcript(utterances, source.stem, source.name, notes=tuple(notes))
+            )
+        ]
 
     @abstractmethod
     def utterances(self, root: Node, notes: list[str]) -> list[segkit.Utterance]:

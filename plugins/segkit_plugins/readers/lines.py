@@ -6,11 +6,11 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import segkit
+from segkit_plugins.readers.sentences import MARKS
 
 _OPENING_CHARACTERS = 20_000
 _OPENING_LINES = 100
 _INVISIBLE = r"[\0\u200b\ufeff]|\x1b\[[\d;]*+m"  # The last are a terminal's colours.
-_SENTENCE_END = tuple(".?!…。？！؟।۔")
 
 # Every reader asks for a document's opening, so it is unpacked once.
 _documents: WeakKeyDictionary[segkit.Source, "list[Line] | str"] = WeakKeyDictionary()
@@ -92,13 +92,18 @@ def tidy(text: str) -> str:
 
 def ends_sentence(text: str) -> bool:
     """Whether a text closes with a sentence mark, perhaps inside quotes or brackets."""
-    return text.rstrip("\"'”’»)]」 ").endswith(_SENTENCE_END)
+    return text.rstrip("\"'”’»)]」 ").endswith(MARKS)
+
+
+def count_words(text: str) -> int:
+    """The number of words in a text. Two Chinese or Japanese characters count as one."""
+    return len(re.findall(r"[\u3041-\u9fff]{1,2}|[^\s|\u3041-\u9fff]+", text))
 
 
 def left_out(what: str, lines: Sequence[Line]) -> list[str]:
-    """The note on lines that are not speech, if there are any."""
-    if not lines:
+    """The note that counts the words of lines that are not speech, if there are any."""
+    count = sum(count_words(line.text) for line in lines)
+    if not count:
         return []
-    count = "1 line" if len(lines) == 1 else f"{len(lines)} lines"
     place = f"line {lines[0].number}: " if lines[0].number else ""
-    return [f"left out {count} {what} ({place}{lines[0].text[:60]!r})"]
+    return [f"left out {count:,} word{'s' * (count > 1)} {what} ({place}{lines[0].text[:60]!r})"]

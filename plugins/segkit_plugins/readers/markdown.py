@@ -16,7 +16,7 @@ from segkit_plugins.readers.lines import (
 )
 
 _SIGNS = re.compile(
-    r"(?m)^[ >*-]{0,4}(?:#{1,6} |\*\*\w|__\w|```|<br|<b>|<strong>)|\]\(|\w:?\*\*?:? "
+    r"(?m)^[ >*-]{0,4}(?:#{1,6} |\*\*\w|__\w|```|<br|<b>|<strong>)|\]\((?:#|\w+://)|\w:?\*\*?:? "
 )
 _HEADING = re.compile(r"(#{1,6})(?:\s++(?!of )|$|(?<=##)(?=[^#])|(?=[A-Z][a-z]+ ))")
 _RULE = re.compile(r"([-=*_~])(?: ?\1){2,}")
@@ -29,10 +29,10 @@ _TARGET = r"\((?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}+(?: \"[^\"]{0,200}+\")?\)"
 _IMAGE = re.compile(rf"!\[[^\[\]]*+\](?:{_TARGET}|\[\w+\])|\{{#[^{{}}]*+\}}")
 _LINK = re.compile(rf"\[((?:[^\[\]]|\[[^\[\]]*+\])*+)\](?=\([^()]{{0,200}}[/#.:]){_TARGET}")
 _DEFINITION = re.compile(r"\[[^\[\]]+\]: <?(?:https?|data):\S+")
-_TAG = re.compile(
-    r"(?i)(</?(?:br|p|div|hr|img|details|summary|center)\b[^<>]*+>)"
-    r"|</?(?:a|b|i|u|em|strong|span|sub|sup|font)(?:\s+\w+=[^<>]*+)?>"
-)
+_TAGS = "a|b|br|center|details|div|em|font|hr|i|img|p|span|strong|sub|summary|sup|u"
+_PAIR = re.compile(rf"(?i)<({_TAGS})(?:\s[^<>]*+)?>(?!\s)(.{{0,2000}}?)</\1>")
+# A lone tag is markup only with attributes, or where no word leads to it as in "use <p> here".
+_TAG = re.compile(rf"(?i)<(?:{_TAGS})\s+\w+=[^<>]*+>|(?<![\w,] )(?<!`)</?(?:{_TAGS}) ?/?>")
 _EMPHASIS = re.compile(
     r"(?<![A-Za-z0-9*])(\*{1,3}+)(?!\s)((?:[^*]|\*[^*]{1,80}+\*){1,2000}?)\1(?!\*)"
     r"|(?<!\w)(_{1,3}+)(?!\s)((?:[^_]|(?<=\w)_(?=[^\W_])){1,2000}+)\3"
@@ -150,7 +150,7 @@ def _inline(text: str) -> str:
     if "]" in text or "{#" in text:
         text = _LINK.sub(r"\1", _IMAGE.sub("", text))
     if "<" in text:
-        text = _TAG.sub(lambda tag: " " if tag[1] else "", text)
+        text = _TAG.sub(" ", _PAIR.sub(r"\2", _PAIR.sub(r"\2", text)))
     for _ in range(2):  # Italics can lie within bold.
         if "*" in text or "_" in text or "`" in text or "~" in text:
             text = _EMPHASIS.sub(lambda match: match[2] or match[4] or match[6], text)

@@ -1,15 +1,14 @@
 """Google Meet's transcripts, downloaded as .docx, .txt or .md."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import attrs
 
 import segkit
 from segkit_plugins.readers import names
 from segkit_plugins.readers.blocks import OVERLAP, is_signature
-from segkit_plugins.readers.lines import is_word, left_out, opening
+from segkit_plugins.readers.lines import Line, is_word, left_out, opening
 from segkit_plugins.readers.script import Script
 
 # Gemini's notes come first, and can be long.
@@ -22,6 +21,14 @@ _TITLE = r"[-–] (?:Trans[ck]ri\w+|Trascrizione|文字起こし|스크립트)[*
 _START = rf"{_TITLE}\s++[#* ]*+{_TIME}[* ]*+(?:\{{#[\d:]*+\}})?[^\S\n]*+\n"
 
 
+def _lists_attendees(lines: Sequence[Line]) -> bool:
+    """Whether this is the layout without notes: `... - Transcript`, attendees, `Transcript`."""
+    texts = [line.text.strip("#* ") for line in lines[:6]]
+    if len(texts) < 6 or not texts[0].endswith((f"- {texts[3]}", f"– {texts[3]}")):
+        return False
+    return any(re.fullmatch(_TIME, t) or t.partition(":")[0] in texts[2] for t in texts[4:])
+
+
 @attrs.frozen
 class Meet(segkit.CorpusReader):
     """A Meet transcript, without the notes that Gemini puts above it."""
@@ -32,23 +39,27 @@ class Meet(segkit.CorpusReader):
         else:
             text = source.text[:_OPENING_CHARACTERS]
         is_titled = any(word in text for word in (" Tra", " 文字起こし", " 스크립트"))
-        return 0.9 if is_titled and re.search(_START, text) else 0.0
+        is_meet = (is_titled and re.search(_START, text)) or _lists_attendees(opening(source, 6))
+        return 0.9 if is_meet else 0.0
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
         from segkit_plugins.readers.markdown import document_lines
 
         lines, notes = document_lines(source)
         is_time = re.compile(_TIME).fullmatch
-        timed = [index for index, line in enumerate(lines) if is_time(line.text)]
-        if not timed:
-            raise source.error("holds no line with just a time, like '00:01:14'")
-        titled = (i for i in timed if i and re.search(f"{_TITLE}$", lines[i - 1].text))
-        first = next(titled, timed[0])
-        script = Script(source, notes + left_out("above the transcript", lines[:first]))
-        lines = lines[first:]
         labels = [names.prefix_of(line.text) for line in lines]
-        counts = Counter(name for name, _ in labels)
-        known = {n for n in counts if n and (counts[n] > 1 or not names.is_clause(n))}
+        timed = [index for index, line in enumerate(lines) if is_time(line.text)]
+        titled = [i for i in timed if i and re.search(f"{_TITLE}$", lines[i - 1].text)]
+        if not titled and _lists_attendees(lines):
+            titled = [
+                i for i in range(4, len(lines)) if is_time(lines[i].text) or labels[i].speaker
+            ][:1]
+        if not (titled or timed):
+            raise source.error("holds no line with just a time, like '00:01:14'")
+        first = (titled or timed)[0]
+        script = Script(source, notes + left_out("above the transcript", lines[:first]))
+        lines, labels = lines[first:], labels[first:]
+        known = names.plausible(name for name, _ in labels)
         last = max((index for index, (name, _) in enumerate(labels) if name in known), default=0)
         closing = (
             index

@@ -3,7 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
+
+import attrs
+
+import segkit
 
 # A label that says that nobody knows who speaks; unlike no label, it ends the turn before it.
 UNKNOWN = ""
@@ -18,6 +23,8 @@ _SENTENCE_MARK = re.compile(r"[!?;:\"“”…，。！？、]|[说說是]$")
 _PARTICLES = frozenset(
     "al bin bint da de del della den der di dos du el la le ten ter van von y zu".split()
 )
+ROLES = frozenset("chair facilitator host interviewee interviewer moderator".split())
+_UNNAMED = ROLES | {"audience", "caller", "guest", "participant", "speaker", "student", "unknown"}
 # Words that open or fill a clause. Those that are also names (Will, An, He) are left out.
 _CLAUSE_WORDS = frozenset(
     """
@@ -26,7 +33,7 @@ _CLAUSE_WORDS = frozenset(
     hint however idea if important in is issue it it's item last lastly lesson let's like listen
     look my namely next note now number of oh ok okay one option our part plus point problem ps
     question quote reason remember reminder result right rule said says second secondly solution
-    spoiler step subject summary that that's the then there thing third this three tip title to
+    spoiler step summary that that's the then there thing third this three tip title to
     today topic two update warning was we well what with yeah yes you your
     achtung antwort beispiel das erstens frage hinweis ist und zweitens
     ejemplo es nota pregunta est exemple remarque voici
@@ -83,6 +90,46 @@ def prefix_of(text: str) -> Labelled:
         return Labelled(None, text)
     name = match[1][1:-1] if match[1][0] == "[" and match[1][-1] == "]" else match[1]
     return Labelled(name, text[match.end() :].lstrip())
+
+
+def is_labelled(text: str) -> bool:
+    """Whether a line opens with something that could be a speaker's label."""
+    name = prefix_of(text).speaker
+    return bool(_MACHINE.match(text) or (name and not is_clause(name)))
+
+
+def are_initials(text: str, name: str | None) -> bool:
+    """Whether a text is what a product shows in place of this person's picture."""
+    return 0 < len(text) < 4 and set(text) <= {word[0] for word in (name or "").upper().split()}
+
+
+def plausible(labels: Iterable[str | None]) -> set[str]:
+    """The labels that recur or do not read as a clause, for a format that has a place for names."""
+    return {name for name, n in Counter(labels).items() if name and (n > 1 or not is_clause(name))}
+
+
+def with_full_names(transcript: segkit.Transcript) -> segkit.Transcript:
+    """Rename "Dan" to "Dan Ott" if no other Dan speaks and the two never answer each other."""
+    words = {name: _words(name.casefold()) for name in transcript.speakers}
+    full = {}
+    for short in words:
+        first = short.casefold()
+        others = [name for name in words if name.casefold() != first and first in words[name]]
+        if len(others) != 1 or first in _UNNAMED or any(map(str.isdigit, others[0])):
+            continue
+        given = re.sub(r"^\w{2,4}\. ", "", others[0].rpartition(", ")[2].casefold())
+        if first == given.partition(" ")[0]:
+            full[short] = others[0]
+    if not full:
+        return transcript
+    exchanges = set(pairwise(u.speaker for u in transcript.utterances))
+    full = {a: b for a, b in full.items() if not exchanges & {(a, b), (b, a)}}
+    utterances = [
+        attrs.evolve(u, speaker=full[u.speaker]) if u.speaker in full else u
+        for u in transcript.utterances
+    ]
+    notes = [f"took {short!r} and {name!r} for one speaker" for short, name in full.items()]
+    return attrs.evolve(transcript, utterances=utterances, notes=(*transcript.notes, *notes))
 
 
 def looks_like_name(prefix: str) -> bool:

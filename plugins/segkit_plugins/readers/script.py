@@ -8,6 +8,7 @@ import attrs
 import segkit
 from segkit_plugins.readers.clock import parse_time
 from segkit_plugins.readers.lines import Line
+from segkit_plugins.readers.names import with_full_names
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.timing import Row, read_times
 
@@ -84,8 +85,8 @@ class Script:
         elif titles := [title for _, _, title in self._headings if title]:
             self.notes.append(f"left out the heading {titles[0][:60]!r}")
         source = self._source
-        return segkit.Transcript(
-            utterances, source.stem, source.name, references, tuple(self.notes)
+        return with_full_names(
+            segkit.Transcript(utterances, source.stem, source.name, references, tuple(self.notes))
         )
 
     def _timed_pieces(self, in_order: bool) -> list[segkit.Utterance]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 _SPACED = ".!?…‼⁇⁈⁉\u037e։؟۔।॥።፧။។"
 _UNSPACED = "。！？｡"
+MARKS = tuple(_SPACED + _UNSPACED)
 _CLOSERS = "\"'”’“»«)\\]」』）】》"
 _END = re.compile(
     rf"([{_SPACED}{_UNSPACED}]++)((?:[{_CLOSERS}]| »(?= ))*+)( ?)(?![{_SPACED}{_UNSPACED}])"

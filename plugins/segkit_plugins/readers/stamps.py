@@ -4,15 +4,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 import attrs
 
 from segkit_plugins.readers import names
-from segkit_plugins.readers.clock import seconds
+from segkit_plugins.readers.clock import parse_time
 from segkit_plugins.readers.lines import Line, ends_sentence
 from segkit_plugins.readers.script import longest_rise
 
-_TIME = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3}(?![\d:]))?(?: ?[AaPp][Mm]\b)?"
+_DATE = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?)(?:T|,? )"
+_FRAMES = r"\d\d[:;]\d\d[:;]\d\d[:;]\d\d"
+_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6}(?![\d:]))?(?: ?[AaPp][Mm]\b)?"
+_TIME = rf"(?:{_FRAMES}|{_DATE}{_CLOCK}(?:Z|[+-]\d\d:\d\d(?!:))?|{_CLOCK})"
 _SPAN = rf"(?P<start>{_TIME})(?: ?(?:[-–—,]|--?>) ?(?P<end>{_TIME}))?"
 _NAME = r"(?P<name>[^\s\d\[(][^:：\[]{0,79}?)"
 _GAP = r"\s*+(?:[-–—|:]\s++|[:：]$|：)?"
@@ -20,12 +24,12 @@ _GAP = r"\s*+(?:[-–—|:]\s++|[:：]$|：)?"
 _FORMS = {
     "before": rf"[\[(（【#]{_SPAN}[\])）】#]{_GAP}",
     "within": rf"\[{_NAME} {_SPAN}\]{_GAP}",
-    "after": rf"{_NAME}[:：]? *+[\[(（]{_SPAN}[\])）]{_GAP}",
+    "after": rf"(?:\[(?=[^\[\]]*\]:? *[\[(（]))?{_NAME}\]?[:：]? *+[\[(（]{_SPAN}[\])）]{_GAP}",
     "bare": rf"{_SPAN}(?!\S*\w){_GAP}",
     "header": rf"\[?{_NAME}(?: [-–—|•@]|[,:\]])?\s++{_SPAN}(?:[:：](?:\s++|$)|$|\s\s++)",
 }
 _PATTERNS = {form: re.compile(pattern) for form, pattern in _FORMS.items()}
-_CLOCK_LIKE = re.compile(r"\d:\d\d")
+_CLOCK_LIKE = re.compile(r"\d[:;]\d\d")
 _TITLE_TIME = re.compile(rf"^[\[(]{_SPAN}[\])] ?")
 _TITLE_END_TIME = re.compile(rf" ?[\[(]{_SPAN}[\])]$")
 _NOISE = re.compile(r"(?i)inaudible|unintelligible|cross ?talk")
@@ -33,7 +37,7 @@ _NOISE = re.compile(r"(?i)inaudible|unintelligible|cross ?talk")
 # The form and the match of each line that may hold a stamp, by index.
 _Found = dict[int, tuple[str, re.Match[str]]]
 
-INLINE = re.compile(r"\[(\d{1,2}:\d\d(?::\d\d)?(?:\.\d{1,3})?)\]")
+_NUMBER = re.compile(r"[\[(#]?(\d{1,5})[.)\]]?\s++(?![:：])")
 
 
 @attrs.define
@@ -46,6 +50,7 @@ class Entry:
         name: Its speaker: `names.UNKNOWN` for nobody in particular, None if it names none.
         start: Its time, as typed.
         end: The end of its span, as typed.
+        is_speech: False for a line that a product added.
     """
 
     line: Line
@@ -53,6 +58,7 @@ class Entry:
     name: str | None = None
     start: str | None = None
     end: str | None = None
+    is_speech: bool = True
 
 
 def untimed_title(title: str) -> str:
@@ -60,9 +66,37 @@ def untimed_title(title: str) -> str:
     return _TITLE_END_TIME.sub("", _TITLE_TIME.sub("", title))
 
 
-def take_stamps(lines: Sequence[Line]) -> list[Entry]:
-    """Each line without its time, nor a name that stands before the time."""
-    entries = [Entry(line, line.text) for line in lines]
+def inline_times(entries: Sequence[Entry]) -> re.Pattern[str] | None:
+    """The pattern that splits speech at the times within it, if the document has such times."""
+    # `(3:16)` is a time only in a document that opens its lines that way.
+    round_too = any(e.start and e.line.text.startswith(f"({e.start})") for e in entries)
+    pattern = re.compile(
+        rf"[\[#{'(' * round_too}](\d\d?(?::\d\d){{1,3}}(?:\.\d{{1,3}})?)(?:[\])]|(?:-\d)?#)"
+    )
+    count = sum(len(pattern.findall(entry.text)) + bool(entry.start) for entry in entries)
+    return pattern if count > 1 else None
+
+
+def without_numbers(lines: Sequence[Line]) -> Sequence[Line]:
+    """The lines without the running numbers that some transcripts give their turns or lines."""
+    found = {i: match for i, line in enumerate(lines) if (match := _NUMBER.match(line.text))}
+    rests = {i: lines[i]._replace(text=lines[i].text[match.end() :]) for i, match in found.items()}
+    steps = {j for i, j in pairwise(found) if int(found[j][1]) == int(found[i][1]) + 1}
+    turns = {i for i, rest in rests.items() if names.is_labelled(rest.text) or _stamp(rest)}
+    speakers = {names.prefix_of(rests[i].text).speaker for i in turns}
+    if len(speakers) == len(turns) and not all(_stamp(rests[i]) for i in turns):
+        return lines  # A numbered list, since no name recurs.
+    if len(turns) < 2 or 2 * len(steps) < len(found):
+        return lines
+    if 2 * len(turns) <= sum(names.is_labelled(line.text) for line in lines):
+        return lines
+    numbered = found if len(found) > 0.8 * len(lines) else turns
+    return [rests[i] if i in numbered else line for i, line in enumerate(lines)]
+
+
+def take_stamps(entries: Sequence[Entry]) -> None:
+    """Move each line's time, and any name that stands before the time, out of its text."""
+    lines = [entry.line for entry in entries]
     found = {i: stamp for i, line in enumerate(lines) if (stamp := _stamp(line))}
     # Headings that are mostly times, alone or after recurring names, open turns and not topics.
     headings = [index for index, line in enumerate(lines) if line.level]
@@ -78,7 +112,6 @@ def take_stamps(lines: Sequence[Line]) -> list[Entry]:
         entry.line = entry.line._replace(level=0)
         entry.text, entry.name = entry.text[match.end() :], match.groupdict().get("name")
         entry.start, entry.end = match["start"], match["end"]
-    return entries
 
 
 def _stamp(line: Line) -> tuple[str, re.Match[str]] | None:
@@ -102,7 +135,7 @@ def _believed(found: _Found, lines: Sequence[Line]) -> list[int]:
     elapsed = [index for index in headers if found[index][1]["start"][-1].isdigit()]
     headers = elapsed if 2 * len(elapsed) > len(headers) else headers
     others = (line for index, line in enumerate(lines) if index not in rows)
-    labelled = sum(_is_named(line.text) for line in others) if headers or bare else 0
+    labelled = sum(names.is_labelled(line.text) for line in others) if headers or bare else 0
     if len(headers) > max(1, labelled, len(sure)):
         sure += headers
     elif sure:
@@ -121,7 +154,7 @@ def _kind(form: str, match: re.Match[str], counts: Counter[str | None]) -> str |
     """Whether a time is a `sure` stamp, in a `header`, `lone` on its line, `bare`, or speech."""
     name, rest = match.groupdict().get("name"), match.string[match.end() :]
     if name is None:
-        return "sure" if form == "before" or _is_named(rest) else "bare" if rest else "lone"
+        return "sure" if form == "before" or names.is_labelled(rest) else "bare" if rest else "lone"
     if ends_sentence(name) or _NOISE.match(name) or (names.is_clause(name) and counts[name] < 2):
         return None
     has_colon = match[0].rstrip()[-1] in ":：" or match[0][len(name)] in ":："
@@ -130,16 +163,11 @@ def _kind(form: str, match: re.Match[str], counts: Counter[str | None]) -> str |
     return "sure" if form != "header" and (has_colon or not rest) else "header"
 
 
-def _is_named(text: str) -> bool:
-    name = names.prefix_of(text).speaker
-    return bool(names.machine_label(text) or (name and not names.is_clause(name)))
-
-
 def _times(indexes: Iterable[int], found: _Found) -> dict[int, float]:
     times = {}
     for index in sorted(indexes):
         with suppress(ValueError):
-            times[index] = seconds(found[index][1]["start"])
+            times[index] = parse_time(found[index][1]["start"]).amount
     return times
 
 

@@ -63,10 +63,11 @@ def _is_legacy(lines: Sequence[Line]) -> bool:
 
 def _read_legacy(source: segkit.Source) -> segkit.Transcript:
     cues, notes = read_cues(source)
-    counts = Counter(cue.lines[0] for cue in cues if len(cue.lines) > 1)
-    known = {name for name in counts if counts[name] > 1 or not names.is_clause(name)}
+    known = names.plausible(cue.lines[0] for cue in cues if len(cue.lines) > 1)
     pieces = []
     for cue in cues:
         name = cue.lines.pop(0) if cue.lines and cue.lines[0] in known else None
         pieces.append(segkit.Utterance(" ".join(cue.lines), cue.start, cue.end, name))
-    return segkit.Transcript(regroup(pieces).utterances, source.stem, source.name, {}, tuple(notes))
+    return names.with_full_names(
+        segkit.Transcript(regroup(pieces).utterances, source.stem, source.name, {}, tuple(notes))
+    )

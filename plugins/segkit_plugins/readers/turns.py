@@ -18,6 +18,7 @@ _FIELDS = re.compile(
     r"|next (?:steps|meeting)|datum|ort|teilnehmer|thema|fecha|lugar|asistentes|lieu"
     r"|(?:会议)?(?:时间|日期|地点|主题)|参会人员?|与会者"
 )
+_PEOPLE = re.compile(r"(?i)subject|source|author|guests|speakers|video|audio|recording|name")
 _TIGHT = re.compile(r"([^\W\d_][\w .'-]{0,39}):(?=[^\W\d_]|(?<!\d:)\d)")
 _BRACKETED = re.compile(r"\[([^\[\]]{1,60})\]\s+(?=\S)|<([^<>\s]{1,40})>\s+(?=\S)")
 _SOUND = re.compile(r"(?i)music|applause|laugh|inaudible|silence|cross ?talk|noise|pause|cough")
@@ -62,7 +63,17 @@ def _prefix(text: str) -> tuple[str | None, str, bool]:
 def _take_prefixes(body: Sequence[Entry]) -> None:
     labels = [(entry, *_prefix(entry.text)) for entry in body if entry.name is None]
     found = [(e, name, rest, loose) for e, name, rest, loose in labels if name]
-    found = [label for label in found if not _FIELDS.fullmatch(label[1])]
+    fields = {name for _, name, _, _ in found if _FIELDS.fullmatch(name)}
+    # A field's name is a speaker's if it keeps speaking, as the "Subject" of an interview does.
+    opener = next((index for index, label in enumerate(found) if label[1] not in fields), 0)
+    found = [
+        (entry, name, rest, loose)
+        for index, (entry, name, rest, loose) in enumerate(found)
+        if name not in fields
+        or (_PEOPLE.fullmatch(name) and (index > opener or ends_sentence(rest)))
+    ]
+    spoken = Counter(name for _, name, _, _ in found)
+    found = [label for label in found if label[1] not in fields or spoken[label[1]] > 1]
     counts = Counter(name for _, name, _, _ in found) + Counter(e.name for e in body if e.name)
     clauses = {name for name in counts if names.is_clause(name)}
     # "You" and "Question" are speakers where they take a good share of the turns.
@@ -112,21 +123,10 @@ def _is_credit(entry: Entry, name: str, rest: str, counts: Counter[str]) -> bool
     words = rest.split()
     is_name = len(words) > 1 and all(word[0].isupper() for word in words)
     if counts[name] > 1:
-        return rest in counts or (is_name and len(words) < 4 and _is_role(name))
+        return rest in counts or (is_name and len(words) < 4 and name.lower() in names.ROLES)
     is_datum = len(words) < 7 and any(map(str.isdigit, rest)) and not words[-1].islower()
-    is_holder = _is_role(name) and len(words) == 1
+    is_holder = name.lower() in names.ROLES and len(words) == 1
     return rest in counts or is_name or is_datum or is_holder or "://" in rest
-
-
-def _is_role(name: str) -> bool:
-    return name.lower() in (
-        "chair",
-        "facilitator",
-        "host",
-        "interviewee",
-        "interviewer",
-        "moderator",
-    )
 
 
 def _are_dialogue(
@@ -149,12 +149,17 @@ def _are_dialogue(
 
 def _take_lone_names(body: Sequence[Entry]) -> None:
     """Names on a line of their own. A bold line that is no name is a heading."""
+    # A name can stand on the line of its time, or right above or below a time that stands alone.
+    timed_ids = {id(entry) for entry in body if entry.start}
+    for above, below in pairwise(body):
+        if (above.start and not above.text) or (below.start and not below.text):
+            timed_ids |= {id(above), id(below)}
     lone = [
         (entry, below)
         for entry, below in pairwise(body)
         if entry.name is None
         and 0 < len(entry.text) < 80
-        and (entry.line.opens or entry.line.bold or entry.start)
+        and (entry.line.opens or entry.line.bold or id(entry) in timed_ids)
         and not entry.line.item
         and not ends_sentence(entry.text)
         and ": " not in entry.text
@@ -175,12 +180,18 @@ def _take_lone_names(body: Sequence[Entry]) -> None:
     # Without bold or a time, nearly every other paragraph must be a name.
     plain = bool(regulars & spelt) and sum(counts[text] for text in spelt) >= 0.4 * paragraphs
     bold = any(e.line.bold and (e.text in regulars or e.text in known) for e, _ in possible)
-    timed = any(entry.start and entry.text in regulars & spelt for entry, _ in possible)
+    stamps = sum(bool(entry.start) for entry in body)
+    beside = sum(id(e) in timed_ids and e.text in spelt | regulars for e, _ in possible)
+    timed = any(entry.start and entry.text in regulars & spelt for entry, _ in possible) or (
+        bool(regulars & spelt) and beside >= 0.8 * stamps > 0 and len(body) > 2.4 * stamps
+    )
     for entry, below in possible:
         if entry.line.bold:
             is_name = bold or (below.line.item and entry.text in spelt and not known)
+        elif timed and id(entry) in timed_ids:
+            is_name = entry.text in spelt or entry.text in regulars
         else:
-            is_name = entry.text in spelt and (timed if entry.start else plain)
+            is_name = entry.text in spelt and plain and entry.line.opens and not entry.start
         if is_name:
             entry.name, entry.text = entry.text, ""
     for entry, _ in lone:

@@ -6,31 +6,52 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import segkit
+from segkit_plugins.readers import panels
 from segkit_plugins.readers.blocks import is_signature
 from segkit_plugins.readers.clock import CLOCK
-from segkit_plugins.readers.lines import Line, ends_sentence, left_out
+from segkit_plugins.readers.lines import Line, count_words, ends_sentence, left_out
 from segkit_plugins.readers.markdown import document_lines
 from segkit_plugins.readers.script import Script
-from segkit_plugins.readers.stamps import INLINE, Entry, take_stamps, untimed_title
+from segkit_plugins.readers.stamps import (
+    Entry,
+    inline_times,
+    take_stamps,
+    untimed_title,
+    without_numbers,
+)
 from segkit_plugins.readers.turns import is_field, take_names
 
 _TRANSCRIPT = re.compile(
     r"(?i)\W*+(?:(?:full|meeting|call|raw) )?(?:trans[ck]ript(?:ion)?|transcripción|转录)\W*+"
 )
+_NOTES = (
+    r"summary|overview|notes|minutes|action items|actions|decisions|next steps|chat(?: log)?"
+    r"|(?:key )?takeaways|zusammenfassung|résumé|resumen|摘要"
+)
 _MATTER = re.compile(
     r"(?i)\W*+(?:meeting |zoom |table of )?(?:attendees|attendance|participants|present|agenda"
-    r"|contents|summary|notes|minutes|action items|actions|decisions|next steps|next meeting.*"
-    r"|links|references|resources|chat(?: log)?)\W*+"
+    rf"|contents|next meeting.*|links|references|resources|{_NOTES})\W*+"
+)
+# Fathom's `ACTION ITEM: Ring Bo - WATCH: https://...`, and TurboScribe's notices in any language.
+_INSERTION = re.compile(
+    r"(?:^|(?<=\s\s))[^\W\da-z][^a-z:]{2,30}: .{0,500}? - [^\W\da-z]{3,20}: https?://\S+"
+    r"|\([^()]{0,150}TurboScribe[^()]{0,150}\)"
 )
 _TITLE_WORDS = 14
+# This many words of prose above the first name are an opening talk, and not a preface.
+_TALK_WORDS = 40
 
 
 def read_typed(source: segkit.Source, speakers: bool) -> segkit.Transcript:
     """The transcript in a text, Markdown or Word file."""
     lines, notes = document_lines(source)
-    entries = take_stamps(_with_table_turns(lines))
+    entries = [Entry(line, line.text) for line in without_numbers(_with_table_turns(lines))]
+    added = _take_insertions(entries)
+    if not (panels.take_clock_first(entries) or panels.take_clock_last(entries)):
+        take_stamps(entries)
     if speakers:
         take_names(entries)
+    panels.mark_chapters_and_initials(entries)
     named = [entry for entry in entries if entry.name is not None]
     # In a transcript that is no list, a bullet with a name is a chat message or a task.
     asides = 2 * sum(entry.line.item for entry in named) < len(named)
@@ -43,7 +64,7 @@ def read_typed(source: segkit.Source, speakers: bool) -> segkit.Transcript:
     first = _first(entries, turns)
     end = _end(entries, max(first, turns[-1]) if turns else first, bool(named))
     script = Script(source, notes + left_out("above the transcript", _lines(entries[:first])))
-    _speak(script, entries[first:end], asides)
+    _speak(script, entries[first:end], asides, added)
     script.notes += left_out("below the transcript", _lines(entries[end:]))
     return script.transcript()
 
@@ -52,9 +73,20 @@ def _lines(entries: Sequence[Entry]) -> list[Line]:
     return [entry.line for entry in entries if entry.line.text]
 
 
-def _speak(script: Script, entries: Sequence[Entry], asides: bool) -> None:
-    tables, remarks = [], []
-    timed_inside = sum(len(INLINE.findall(e.text)) + bool(e.start) for e in entries) > 1
+def _take_insertions(entries: Sequence[Entry]) -> list[Line]:
+    """Remove and return the text that a product put in the middle of the speech."""
+    added = []
+    for entry in entries:
+        if "://" in entry.text or "Scribe" in entry.text:
+            added += [entry.line._replace(text=t.strip()) for t in _INSERTION.findall(entry.text)]
+            entry.text = _INSERTION.sub(" ", entry.text).strip()
+            entry.line = entry.line._replace(text=entry.text)
+    return added
+
+
+def _speak(script: Script, entries: Sequence[Entry], asides: bool, remarks: list[Line]) -> None:
+    tables = []
+    inline = inline_times(entries)
     speaker = None
     for entry in entries:
         line, text = entry.line, entry.text
@@ -62,7 +94,7 @@ def _speak(script: Script, entries: Sequence[Entry], asides: bool) -> None:
             tables.append(line)
         elif line.level and not is_signature(line):
             script.heading(line.level, untimed_title(text))
-        elif entry.name is None and not entry.start and is_signature(line):
+        elif not entry.is_speech or (entry.name is None and not entry.start and is_signature(line)):
             remarks.append(line)
         else:
             if entry.name is not None:
@@ -72,7 +104,7 @@ def _speak(script: Script, entries: Sequence[Entry], asides: bool) -> None:
                 script.speaker = speaker
             if entry.start:
                 script.at(line, entry.start, entry.end)
-            speech, *rest = INLINE.split(text) if timed_inside and "[" in text else [text]
+            speech, *rest = inline.split(text) if inline else [text]
             is_new = line.opens and entry.name is None and not entry.start
             script.say(speech.strip(), apart=line.item or (is_new and not text[:1].islower()))
             for time, speech in zip(rest[::2], rest[1::2], strict=True):
@@ -99,7 +131,7 @@ def _first(entries: Sequence[Entry], turns: Sequence[int]) -> int:
     first = _after_front_matter(entries, marked, bool(turns))
     turn = next((turn for turn in turns if turn >= marked), None)
     if turn is not None and (turn < first or not (marked or _is_speech(entries, first, turn))):
-        first = turn
+        first = _opening_talk(entries, first, turn)
     while first > marked and entries[first - 1].start and not entries[first - 1].text:
         first -= 1
     levels = Counter(entry.line.level for entry in entries[first:] if entry.line.level)
@@ -108,6 +140,26 @@ def _first(entries: Sequence[Entry], turns: Sequence[int]) -> int:
         if entries[first].line.level <= min(levels) or not entries[first - 1].line.level:
             break
     return first
+
+
+def _opening_talk(entries: Sequence[Entry], first: int, turn: int) -> int:
+    """Where a long speech without a name begins above the first turn, or else that turn."""
+    start, in_notes, paragraph = turn, False, first
+    for index, entry in enumerate(entries[:turn]):
+        line = entry.line
+        is_label = line.level or _is_label(entry, _MATTER)
+        if is_label and re.search(f"(?i){_NOTES}", entry.text):
+            start, in_notes = turn, True
+        elif is_label:
+            in_notes &= line.level > 2
+        if is_label or line.item or line.cells or is_field(entry.text) or index < first:
+            paragraph = index + 1
+            continue
+        paragraph = index if line.opens else paragraph
+        if not in_notes and (ends_sentence(entry.text) or len(entry.text) > 100):
+            start = min(start, paragraph)
+    prose = " ".join(e.text for e in entries[start:turn] if not (e.line.item or e.line.cells))
+    return start if count_words(prose) >= _TALK_WORDS else turn
 
 
 def _opens_topic(entry: Entry, is_first: bool, levels: Counter[int]) -> bool:

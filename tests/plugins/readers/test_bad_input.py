@@ -111,7 +111,7 @@ def test_an_outside_reader_wins_over_prose(monkeypatch):
 
 
 @pytest.mark.parametrize("reader", READERS)
-@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir()))
+@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.glob("*.*")))
 def test_the_wrong_reader_gives_an_error_or_the_right_words(name, reader):
     data = (SAMPLES / name).read_bytes()
     try:

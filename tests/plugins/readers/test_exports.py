@@ -167,7 +167,7 @@ leaks.
         segkit.Utterance("Hello there.", 1, 4, "0"),
         segkit.Utterance("The roof leaks.", 5, 7.5, "1"),
     )
-    assert "62 lines of messages" in transcript.notes[0]
+    assert "249 words of messages" in transcript.notes[0]
     with pytest.raises(segkit.InputError, match="line 5: broken or truncated"):
         read(f"{captions}[00:00:07.500 --> 00:0")
 

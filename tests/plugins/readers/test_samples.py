@@ -158,11 +158,15 @@ def test_damaged_input_is_read_or_refused(reader):
 @pytest.mark.parametrize("name", [name for name in READABLE if name.endswith(".docx")])
 def test_a_damaged_word_file_is_read_whole_or_refused(name):
     generator, data = random.Random(name), (SAMPLES / name).read_bytes()
+    outcomes = set()
     for _ in range(60):
         at = generator.choice([generator.randrange(len(data)), -generator.randrange(2, 1200)])
         try:
             transcript = read(data[:at] + generator.randbytes(1) + data[at + 1 :])
         except segkit.InputError as error:
             assert str(error).startswith("talk")
+            outcomes.add("refused")
         else:
             assert words(transcript) == EXPECTED[name]["words"]
+            outcomes.add("read")
+    assert outcomes == {"read", "refused"}

@@ -72,7 +72,9 @@ def read_subtitles(source: segkit.Source) -> segkit.Transcript:
         cue.lines = _clean(source, cue)
     unroll(cues)
     utterances = regroup(_pieces([cue for cue in cues if cue.lines])).utterances
-    return segkit.Transcript(utterances, source.stem, source.name, notes=tuple(notes))
+    return names.with_full_names(
+        segkit.Transcript(utterances, source.stem, source.name, notes=tuple(notes))
+    )
 
 
 def _clean(source: segkit.Source, cue: Cue) -> list[str]:

@@ -10,7 +10,7 @@ import attrs
 import segkit
 from segkit_plugins.readers.json.node import shown
 from segkit_plugins.readers.json.records import is_json
-from segkit_plugins.readers.names import UNKNOWN, carried_forward
+from segkit_plugins.readers.names import UNKNOWN, carried_forward, with_full_names
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.table.cells import Header, Row, find_header, opening_rows, rows_under
 from segkit_plugins.readers.table.times import TableTimes
@@ -58,7 +58,11 @@ class Table(segkit.CorpusReader):
                 raise source.error("holds several tables, each with its clock; give each a file")
             notes.append(f"left out {repeats} repeat(s) of the header")
         utterances, references = _with_topics(header, rows, pieces)
-        return [segkit.Transcript(utterances, source.stem, source.name, references, tuple(notes))]
+        return [
+            with_full_names(
+                segkit.Transcript(utterances, source.stem, source.name, references, tuple(notes))
+            )
+        ]
 
 
 def _heads_a_table(header: Header, lines: Sequence[str]) -> bool:
