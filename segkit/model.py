@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import attrs
-from attrs.validators import deep_iterable, instance_of
+from attrs.validators import deep_iterable, instance_of, optional
 
 from segkit.errors import InputError
 from segkit.output import check_target, write_atomically
@@ -19,7 +19,7 @@ from segkit.source import Source
 from segkit.version import __version__
 
 FORMAT = "segkit-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _RECORDS = deep_iterable(instance_of(dict), instance_of(list))
 
@@ -32,6 +32,8 @@ class Model:
         segmenter: Its name and parameters in training.
         priors: Those used in training, which are the model's defaults.
         features: Likewise.
+        feature_versions: The `version` of each feature, by name. Format 1 has none, and all of
+            its features are of version 1.
         reference: The name of the marks that it learned from.
         trained_on: Each training meeting's `id`, `utterances` and `sketch`, a few hashes by
             which `evaluate` knows it again.
@@ -43,6 +45,9 @@ class Model:
     segmenter: Mapping[str, Any] = attrs.field(validator=instance_of(dict))
     priors: list[dict[str, Any]] = attrs.field(validator=_RECORDS, repr=False)
     features: list[dict[str, Any]] = attrs.field(validator=_RECORDS, repr=False)
+    feature_versions: Mapping[str, int] | None = attrs.field(
+        default=None, validator=optional(instance_of(dict)), repr=False
+    )
     reference: str
     trained_on: list[dict[str, Any]] = attrs.field(validator=_RECORDS, repr=False)
     state: Mapping[str, Any] = attrs.field(validator=instance_of(dict), repr=False)
@@ -56,7 +61,12 @@ class Model:
 
     def _contents(self) -> dict[str, Any]:
         names = (field.name for field in attrs.fields(Model))
-        return {name: getattr(self, name) for name in names if name not in ("source", "checksum")}
+        values = {name: getattr(self, name) for name in names if name not in ("source", "checksum")}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def version_of(self, feature: str) -> int:
+        """The version of a feature that the model was trained on."""
+        return (self.feature_versions or {}).get(feature, 1)
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the model atomically. An existing file is replaced only with `force`."""
@@ -89,7 +99,7 @@ def _parsed(data: bytes, name: str) -> Model:
         )
     try:
         model = Model(**fields, source=name)
-        if version == FORMAT_VERSION and model.checksum == checksum:
+        if version in (1, FORMAT_VERSION) and model.checksum == checksum:
             return model
     except (TypeError, ValueError):
         pass

@@ -65,6 +65,7 @@ def _fit(
             segmenter=describe(segmenter),
             priors=describe(options.priors),
             features=describe(features),
+            feature_versions={name_of(feature): feature.version for feature in features},
             reference=reference,
             trained_on=[*(pipeline.model.trained_on if pipeline.model else ()), *seen],
             # Through JSON, so that a model behaves the same before and after it is saved.

@@ -58,7 +58,7 @@ def test_model_keeps_its_parameters_and_what_it_was_trained_on(path):
         (lambda text: text[:200], "damaged"),
         (lambda text: text.replace('"length":20', '"length":21'), "damaged"),
         (lambda text: text.replace('"state"', '"stat"'), "damaged"),
-        (lambda text: text.replace('"format_version":1', '"format_version":2'), "newer format"),
+        (lambda text: text.replace('"format_version":2', '"format_version":3'), "newer format"),
         (lambda text: "[]", "not a segkit model"),
     ],
 )

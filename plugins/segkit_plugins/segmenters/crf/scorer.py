@@ -65,6 +65,22 @@ class Scorer:
         """The names of the features that it has weights for."""
         return set(map(feature_of, [*self.columns, *self.cues]))
 
+    def check(self, inputs: Inputs, language: str) -> None:
+        """Refuse a feature whose columns were renamed, since their weights would go unused.
+
+        A column may be absent, as it is when it belongs to another language.
+        """
+        given = {
+            name for name in inputs.dense if not name.partition("/")[2].startswith(language + " ")
+        }
+        unknown, missing = given - set(self.columns), set(self.columns) - set(inputs.dense)
+        for name in sorted(missing):
+            if new := sorted(other for other in unknown if feature_of(other) == feature_of(name)):
+                raise segkit.InputError(
+                    f"the model has weights for the column {name!r}, but the feature now gives "
+                    f"{new[0]!r}; train the model again, or install the feature as it was"
+                )
+
     def matrix(self, inputs: Inputs, rows: Ints | slice = slice(None)) -> Singles:
         """x, of shape (rows, columns)."""
         matrix = np.zeros((len(self.columns), len(np.arange(inputs.size)[rows])), np.float32)

@@ -93,6 +93,10 @@ class Crf(segkit.TrainableSegmenter):
         examples = examples_of(
             documents, references, options.features, self.recut, options.model is not None, rng
         )
+        for example in examples if options.model else ():
+            if example.original:
+                language = segkit.name_of(example.document.language)
+                options.model.scorer.check(example.inputs, language)
         return fit(examples, options.model, options, self._loss, self.spacing).to_plain()
 
     def load(self, state: Mapping[str, Any]) -> State:
@@ -104,6 +108,7 @@ class Crf(segkit.TrainableSegmenter):
             raise segkit.OptionError("--depth 2 needs a model that was trained on sub-topics")
         known = state.scorer.features
         inputs = Inputs.of([f for f in options.features if segkit.name_of(f) in known], document)
+        state.scorer.check(inputs, segkit.name_of(document.language))
         untrained = Evidence.of(
             [f for f in options.features if segkit.name_of(f) not in known], document
         )
