@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 KERNEL = """
 import numpy as np
 from segkit_plugins.features.streams import gaps
@@ -33,3 +35,24 @@ def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     printed, said = start(**nowhere).communicate()
     assert printed == "7.0\n"
     assert "compiling" in said
+
+
+@pytest.mark.parametrize(("ending", "damage"), [(".nbi", b""), (".nbc", b"\x80\x05not a pickle")])
+def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path, ending, damage):
+    start(NUMBA_CACHE_DIR=str(tmp_path)).communicate()
+    next(tmp_path.rglob(f"*{ending}")).write_bytes(damage)
+    printed, said = start(NUMBA_CACHE_DIR=str(tmp_path)).communicate()
+    assert (printed, "compiling" in said) == ("7.0\n", True)
+    assert start(NUMBA_CACHE_DIR=str(tmp_path)).communicate() == ("7.0\n", "")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a limit on the size of files")
+def test_kernels_run_when_the_disk_is_full(tmp_path):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64))"
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", limit + KERNEL],
+        env={**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout == "7.0\n", done.stderr

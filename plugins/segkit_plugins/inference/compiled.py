@@ -16,12 +16,19 @@ _kernels: set[object] = set()
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """numba's cache, except that a hit does not import the compiler: a third of a short run."""
+    """numba's cache, except that a hit does not import the compiler, and a fault is a miss."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
-        with suppress(OSError):
+        try:
             return self._load_overload(signature, context)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with suppress(OSError):
+                self.flush()
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):  # The disk may be full, or the index still damaged.
+            super().save_overload(signature, compiled)
 
 
 def kernel(function: Function) -> Function:
