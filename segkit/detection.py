@@ -5,6 +5,7 @@ import re
 from segkit.errors import OptionError, SegkitError, unknown
 from segkit.interfaces import Language
 from segkit.registry import blame, registry
+from segkit.sound_tags import without_sound_tags
 from segkit.specs import Spec, build
 from segkit.transcript import Transcript
 
@@ -36,6 +37,7 @@ def detect_language(transcript: Transcript) -> Language:
         for start in range(0, len(utterances), step)
     ]
     sample = " ".join(piece[: _PIECE_CHARACTERS * _PIECES // len(pieces)] for piece in pieces)
+    sample = without_sound_tags(sample)
     fits: list[tuple[float, Language]] = []
     for entry in registry().entries("language"):
         try:

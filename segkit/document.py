@@ -18,6 +18,7 @@ from segkit.errors import OptionError
 from segkit.interfaces import Language, Size
 from segkit.length import Unit
 from segkit.registry import blame, name_of
+from segkit.sound_tags import without_sound_tags
 from segkit.timeline import Timeline
 from segkit.transcript import Transcript, Utterance
 
@@ -107,6 +108,11 @@ class Document:
         return self._parts or (self,)
 
     @cached_property
+    def speech(self) -> Sequence[str]:
+        """Each utterance's text without sound tags such as `[laughs]`. The tokens come from it."""
+        return [without_sound_tags(utterance.text) for utterance in self.utterances]
+
+    @cached_property
     def tokens(self) -> Sequence[Sequence[str]]:
         """Each utterance's lower-case words. `words` holds the same as arrays."""
         words = self.words
@@ -123,8 +129,8 @@ class Document:
             renumbered = np.fromiter(map(number, part.words.vocabulary), np.int64)
             offsets.frombytes((part.words.offsets[1:] + len(ids)).tobytes())
             ids.frombytes(renumbered[part.words.ids].tobytes())
-        for utterance in () if self._parts else self.utterances:
-            ids.extend(map(number, tokenize(utterance.text)))
+        for text in () if self._parts else self.speech:
+            ids.extend(map(number, tokenize(text)))
             offsets.append(len(ids))
         return Terms(np.array(ids, np.int64), np.array(offsets, np.int64), list(numbers))
 

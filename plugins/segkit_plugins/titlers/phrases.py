@@ -128,7 +128,7 @@ class Ranking:
     def _spelt(self, place: int, length: int) -> str:
         """The text of some tokens; empty if punctuation parts them."""
         index = int(self._utterance_of[place])
-        words, text = self._document.words, self._document.utterances[index].text
+        words, text = self._document.words, self._document.speech[index]
         tokens = [words.vocabulary[n] for n in words.ids[words.offsets[index] : place + length]]
         position = len(tokens) - length
         folded = text.lower().replace("’", "'")
