@@ -39,7 +39,7 @@ from segkit.options import Options
 from segkit.progress import progress
 from segkit.reading import iter_corpus, read, read_corpus
 from segkit.registry import blame, name_of
-from segkit.result import Result, Topic
+from segkit.result import Result, Topic, write
 from segkit.segmentation import Segment, Segmentation
 from segkit.source import Source
 from segkit.specs import build, describe
@@ -48,22 +48,20 @@ from segkit.transcript import Transcript, Utterance
 from segkit.version import __version__
 
 if TYPE_CHECKING:
-    from segkit.api import evaluate, score, segment, train, write
+    from segkit.api import evaluate, score, segment, segment_all, train
     from segkit.arrays import Bools, Floats, Ints
-    from segkit.batch import segment_all
+    from segkit.batch.outcome import Outcome
     from segkit.columns import Bags, Columns
     from segkit.document import Document, Terms
-    from segkit.outcome import Outcome
     from segkit.scores import Evaluation, Scores
     from segkit.timeline import Timeline
 
 # These need NumPy, which help and plugin listings must not wait for.
 _LAZY = {
-    "api": ("evaluate", "score", "segment", "train", "write"),
+    "api": ("evaluate", "score", "segment", "segment_all", "train"),
     "scores": ("Evaluation", "Scores"),
     "arrays": ("Bools", "Floats", "Ints"),
-    "batch": ("segment_all",),
-    "outcome": ("Outcome",),
+    "batch.outcome": ("Outcome",),
     "columns": ("Bags", "Columns"),
     "document": ("Document", "Terms"),
     "timeline": ("Timeline",),

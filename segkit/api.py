@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias, Unpack
 
 from segkit import comparison, evaluation, training
 from segkit.assembly import only_pipeline
+from segkit.batch.outcome import Outcome
+from segkit.batch.run import outcomes
 from segkit.cases import at_level
 from segkit.errors import OptionError
-from segkit.interfaces import Writer
 from segkit.model import Model
 from segkit.output import check_target
 from segkit.reading import Readable, as_source, iter_corpus, read
-from segkit.registry import blame
 from segkit.result import Result
 from segkit.scores import Evaluation
 from segkit.settings import ComponentOptions, Settings, Specs, check_keywords
 from segkit.source import Source
-from segkit.specs import Spec, build
+from segkit.specs import Spec
 from segkit.transcript import Transcript, Utterance
 
 Corpus: TypeAlias = Readable | Transcript | Iterable[Readable | Transcript]
@@ -159,14 +159,27 @@ def score_with(settings: Settings, marked: Corpus, hypothesis: Readable | Result
     return comparison.compare(transcripts_of(marked, settings), found, settings, label)
 
 
-def write(result: Result, format: Spec = "table") -> str | bytes:
-    """A result in an output format, such as `"json"`."""
-    writer = build(Writer, format)
-    with blame(writer):
-        output = writer.write(result)
-        if not isinstance(output, str | bytes):
-            raise TypeError("write must return text or bytes")
-    return output
+def segment_all(
+    inputs: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    *,
+    format: Spec | None = None,
+    output: str | os.PathLike[str] | None = None,
+    force: bool | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **options: Unpack[ComponentOptions],
+) -> list[Outcome]:
+    """Segment files, folders, zips and patterns as the command does. A bad file stops nothing."""
+    given = {
+        "format": format,
+        "output": output,
+        "force": force,
+        "jobs": jobs,
+        "scheduler": scheduler,
+    }
+    check_keywords(options)
+    paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    return list(outcomes(paths, Settings.of({**options, **given})))
 
 
 def transcripts_of(corpus: Corpus, settings: Settings) -> Iterator[Transcript]:

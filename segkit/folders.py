@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import stat
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import IO, Generic, TypeVar
 
@@ -24,7 +26,7 @@ class Folder(Mapping[str, File], Generic[File]):
     Opening one of those, or a link that leaves the folder, raises.
     """
 
-    def __init__(self, root: Path, make: Callable[[str, Opener], File]):
+    def __init__(self, root: Path, make: Callable[[str, Opener, Path | None, int | None], File]):
         self._root, self._make = root.resolve(), make
 
     def __iter__(self) -> Iterator[str]:
@@ -47,17 +49,40 @@ class Folder(Mapping[str, File], Generic[File]):
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and os.path.lexists(self._root / name)
+
     def __getitem__(self, name: str) -> File:
         path = self._root / name
-        if not os.path.lexists(path):
-            raise KeyError(name)
-        return self._make(name, lambda: self._open(path))
+        try:
+            return self._make(name, opener_of(path), path, self._size_of(path))
+        except (OSError, NotATranscript) as error:
+            if isinstance(error, FileNotFoundError) and name not in self:
+                raise KeyError(name) from None
+            return self._make(name, partial(_fail, error), None, 0)
 
-    def _open(self, path: Path) -> IO[bytes]:
-        if path.exists() and not path.is_file() and (path.is_symlink() or not path.is_dir()):
-            raise NotATranscript(f"{path}: is a link to a folder, or no ordinary file")
-        if not path.resolve().is_relative_to(self._root):
-            raise OSError("it is a link that leaves the folder")
-        if path.is_dir():
+    def _size_of(self, path: Path) -> int:
+        """The size of an ordinary file inside the folder. Anything else raises."""
+        status = path.lstat()
+        if stat.S_ISDIR(status.st_mode):
             raise OSError("it is a folder that cannot be searched")
-        return path.open("rb")
+        is_link = stat.S_ISLNK(status.st_mode)
+        status = path.stat() if is_link else status
+        if not stat.S_ISREG(status.st_mode):
+            raise NotATranscript(f"{path}: is a link to a folder, or no ordinary file")
+        if is_link and not path.resolve().is_relative_to(self._root):
+            raise OSError("it is a link that leaves the folder")
+        return status.st_size
+
+
+def _fail(error: Exception) -> IO[bytes]:
+    raise error
+
+
+def opener_of(path: Path) -> Opener:
+    """A function that opens the file, and that can be pickled."""
+    return partial(_open, path)
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")

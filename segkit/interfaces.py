@@ -164,11 +164,14 @@ class Feature(Component, ABC):
     Attributes:
         direction: Whether values rise or fall at a boundary; None if unknown.
         default_likelihood: The spec used unless `likelihood` is given.
+        version: Raise it whenever a column changes its name or its meaning. A model that was
+            trained on another version is then refused, where it would otherwise be misread.
     """
 
     kind = "feature"
     direction: ClassVar[Literal["rises", "falls"] | None] = "rises"
     default_likelihood: ClassVar[str] = "normal"
+    version: ClassVar[int] = 1
 
     likelihood: FeatureLikelihood | None = parameter(None, "How the values are distributed.")
 
@@ -212,6 +215,10 @@ class CorpusReader(Component, ABC):
     def read_named(self, source: Source, wanted: Callable[[str], bool]) -> Iterable[Transcript]:
         """The transcripts whose id is wanted. Override it to avoid parsing the others."""
         return (transcript for transcript in self.read(source) if wanted(transcript.id))
+
+    def own_files(self, source: Source) -> Iterable[str]:
+        """The members of a folder or zip that make up its corpus. The others are read singly."""
+        return source.members
 
 
 class Language(Component, ABC):
@@ -282,6 +289,14 @@ class Writer(Component, ABC):
     @abstractmethod
     def write(self, result: Result) -> str | bytes:
         """The whole output for one result."""
+
+    def part(self, result: Result) -> Any:
+        """What `combine` needs of one result, as plain data. By default it is the whole output."""
+        return self.write(result)
+
+    def combine(self, parts: Sequence[Any]) -> str | bytes:
+        """One file for many results. Override it, unless the format streams or holds only one."""
+        return "".join(parts)
 
 
 KINDS: dict[str, type[Component]] = {

@@ -9,11 +9,12 @@ import secrets
 import signal
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count, islice
 from typing import Any, Protocol, TypeVar
 
@@ -41,7 +42,8 @@ class _Future(Protocol):
     def result(self) -> Any: ...
 
 
-_Pool = tuple[Callable[[Any], _Future], int]
+# How to submit a task, and how to ask for the present number of workers.
+_Pool = tuple[Callable[[Any], _Future], Callable[[], int]]
 
 
 def ordered_map(
@@ -69,16 +71,18 @@ def ordered_map(
         pending: deque[_Future] = deque()
         for chunk in _chunks(items, workers, _CHUNK if settings.scheduler else 1):
             pending.append(submit(chunk))
-            if len(pending) >= _AHEAD * workers:
+            if len(pending) >= _AHEAD * workers():
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
 
 
-def _chunks(items: Iterator[Item], workers: int, largest: int) -> Iterator[list[Item]]:
+def _chunks(
+    items: Iterator[Item], workers: Callable[[], int], largest: int
+) -> Iterator[list[Item]]:
     """Single items at first, so that a short job spreads out; then several, to share the cost."""
     for number in count():
-        if not (chunk := list(islice(items, min(largest, 1 + number // (_AHEAD * workers))))):
+        if not (chunk := list(islice(items, min(largest, 1 + number // (_AHEAD * workers()))))):
             return
         yield chunk
 
@@ -141,7 +145,7 @@ def _processes(function: Callable[[Any], Any], jobs: int) -> Iterator[_Pool]:
         jobs, context, _start_process, (token, function if forks else _packed(function))
     )
     try:
-        yield (lambda item: pool.submit(_call, token, b"", item)), jobs
+        yield (lambda item: pool.submit(_call, token, b"", item)), lambda: jobs
     except BaseException as error:
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()
@@ -163,17 +167,17 @@ def _cluster(function: Callable[[Any], Any], address: str) -> Iterator[_Pool]:
     except (OSError, ValueError, TypeError):
         raise OptionError(f"no Dask scheduler answers at {address}") from None
     with client:
-        try:
-            client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
-        except TimeoutError:
-            raise OptionError(f"the Dask scheduler at {address} has no worker") from None
         # As a task, the scheduler can make it again when the worker that held it dies.
         token, packed = secrets.token_hex(8), client.submit(bytes, _packed(function), pure=False)
         try:
-            threads = sum(client.nthreads().values())
+            # Workers come and go, so their number is asked for again each second.
+            threads = lru_cache(1)(lambda _: max(2, sum(client.nthreads().values())))
+            if not client.nthreads():
+                # A cluster that scales from zero starts its workers only once it has tasks.
+                print(f"segkit: waiting for a worker to join {address}", file=sys.stderr)
             yield (
-                (lambda item: client.submit(_call, token, packed, item, pure=False)),
-                max(2, threads),
+                lambda item: client.submit(_call, token, packed, item, pure=False),
+                lambda: threads(int(time.monotonic())),
             )
         except (distributed.KilledWorker, distributed.CancelledError) as error:
             raise SegkitError(f"the Dask cluster gave up on a task: {error}") from None

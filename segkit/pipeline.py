@@ -12,6 +12,7 @@ from segkit.detection import detect_language
 from segkit.document import Document
 from segkit.errors import InputError, OptionError
 from segkit.interfaces import (
+    Component,
     Feature,
     Language,
     Segmenter,
@@ -22,7 +23,7 @@ from segkit.model import Model
 from segkit.options import Options
 from segkit.registry import blame, name_of
 from segkit.result import Result
-from segkit.segmentation import Segmentation
+from segkit.segmentation import Segment, Segmentation
 from segkit.specs import describe
 from segkit.transcript import Transcript
 from segkit.version import __version__
@@ -56,13 +57,30 @@ class Pipeline:
         """This pipeline and those of its members, at any depth."""
         return [self, *(relative for member in self.members for relative in member.family)]
 
+    @property
+    def components(self) -> list[Component]:
+        """Every component that shapes a result, apart from a language that is detected."""
+        options = self.options
+        own = [self.segmenter, *options.priors, *options.features, *self.default_features]
+        own += filter(None, [self.language, self.titler])
+        return own + [component for member in self.members for component in member.components]
+
     def with_model(self, model: Model) -> Pipeline:
         """The pipeline with its trainable segmenter's state loaded from `model`."""
         assert isinstance(self.segmenter, TrainableSegmenter)
+        name, trained = model.source or "the model", {spec.get("name") for spec in model.features}
+        for feature in (*self.default_features, *self.options.features):
+            if name_of(feature) in trained and feature.version != model.version_of(
+                name_of(feature)
+            ):
+                raise InputError(
+                    f"{name}: was trained on version {model.version_of(name_of(feature))} of the "
+                    f"feature {name_of(feature)!r}, but version {feature.version} is installed; "
+                    "train it again, or install the earlier version"
+                )
         try:
             state = self.segmenter.load(model.state)
         except (ValueError, LookupError, TypeError) as error:
-            name = model.source or "the model"
             raise InputError(
                 f"{name}: does not fit {name_of(self.segmenter)!r}: {error!r}"
             ) from None
@@ -81,11 +99,7 @@ class Pipeline:
         document = document or self.document(transcript)
         segmentation = self.segment(document)
         if self.titler is not None:
-            with blame(self.titler):
-                titled = self.titler.title(document, segmentation)
-                if titled.boundaries != segmentation.boundaries:
-                    raise ValueError("it moved a boundary")
-            segmentation = attrs.evolve(segmentation, segments=titled.segments)
+            segmentation = _titled(self.titler, document, segmentation)
         return Result(transcript, document, segmentation, self.config(document))
 
     def document(self, transcript: Transcript) -> Document:
@@ -151,6 +165,29 @@ class Pipeline:
                 usable.append(feature)
         features = (*usable, *self.options.features)
         return attrs.evolve(self.options, topics=topics, features=features), notes
+
+
+def _titled(titler: Titler, document: Document, segmentation: Segmentation) -> Segmentation:
+    """The titler fills in the titles that are missing, and adds its own notes and details."""
+    with blame(titler):
+        titled = titler.title(document, segmentation)
+        segments = tuple(map(_merged, segmentation.segments, titled.segments))
+    notes = tuple(dict.fromkeys(segmentation.notes + titled.notes))
+    details = {**segmentation.details, **titled.details}
+    return attrs.evolve(segmentation, segments=segments, notes=notes, details=details)
+
+
+def _merged(given: Segment, titled: Segment) -> Segment:
+    if (given.start_index, given.end_index) != (titled.start_index, titled.end_index):
+        raise ValueError("it moved a boundary")
+    return attrs.evolve(
+        titled,
+        title=given.title or titled.title,
+        keywords=given.keywords or titled.keywords,
+        confidence=given.confidence,
+        subsegments=tuple(map(_merged, given.subsegments, titled.subsegments)) or given.subsegments,
+        details={**given.details, **titled.details},
+    )
 
 
 def _missing(feature: Feature, document: Document) -> str:

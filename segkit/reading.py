@@ -7,9 +7,11 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
+import attrs
+
 from segkit.errors import InputError, NotATranscript, SkippedFile
 from segkit.interfaces import CorpusReader
-from segkit.recognition import explained, recognised, unreadable
+from segkit.recognition import ambiguous, explained, recognised, surest_readers, unreadable
 from segkit.registry import blame
 from segkit.selection import Selection
 from segkit.source import Source
@@ -93,12 +95,19 @@ def is_collection(source: Source) -> bool:
 def contents(
     collection: Source, chosen: CorpusReader | None, wanted: Callable[[str], bool]
 ) -> Iterator[Source | Transcript]:
-    """The meetings of a folder or zip that a reader knows as a whole; else its files."""
-    reader = chosen or recognised(collection)
-    if reader and reader.recognises(collection):
+    """The meetings of the corpora in a folder or zip, then its other files."""
+    owners: dict[str, CorpusReader] = {}
+    readers = [chosen] if chosen else surest_readers(collection)
+    readers = [reader for reader in readers if reader.recognises(collection)]
+    for reader in readers:
+        with blame(reader):
+            for name in reader.own_files(collection):
+                if (rival := owners.setdefault(name, reader)) is not reader:
+                    raise ambiguous(collection, [rival, reader])
+    for reader in readers:
         yield from _read(collection, reader, wanted)
-    else:
-        yield from collection.members.values()
+    if not (chosen and readers):
+        yield from (collection.members[name] for name in collection.members if name not in owners)
 
 
 def read_file(
@@ -120,6 +129,19 @@ def _read(
 ) -> Iterator[Transcript]:
     with blame(reader):
         try:
-            yield from reader.read_named(source, wanted)
+            for transcript in reader.read_named(source, wanted):
+                yield _noting_damage(transcript) if source.is_damaged else transcript
         except InputError as error:
             raise explained(error, source, reader) from None
+
+
+def _noting_damage(transcript: Transcript) -> Transcript:
+    damaged = [u.text for u in transcript.utterances if "\ufffd" in u.text]
+    if not damaged:
+        return transcript
+    count, at = sum(text.count("\ufffd") for text in damaged), damaged[0].index("\ufffd")
+    note = (
+        f"{count} damaged character(s) in the file became \ufffd; the first is in "
+        f"{damaged[0][max(0, at - 20) : at + 20]!r}"
+    )
+    return attrs.evolve(transcript, notes=(*transcript.notes, note))

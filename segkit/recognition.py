@@ -5,18 +5,32 @@ from __future__ import annotations
 import json
 from contextlib import suppress
 
+from segkit.decoding import binary_refusal
 from segkit.errors import InputError, NotATranscript, OptionError, PluginError
 from segkit.interfaces import CorpusReader
 from segkit.registry import blame, name_of, registry
 from segkit.source import Source
 from segkit.specs import build
-from segkit.structure import RECORDING
 
 _UNKNOWN_SHAPE = "is in no format that segkit recognises: it is JSON of an unknown shape"
 
 
 def recognised(source: Source) -> CorpusReader | None:
     """The reader that is surest of the input, if any."""
+    best = surest_readers(source)
+    if len(best) > 1:
+        raise ambiguous(source, best)
+    return best[0] if best else None
+
+
+def ambiguous(source: Source, readers: list[CorpusReader]) -> InputError:
+    """The error for an input that several readers are equally sure of."""
+    names = " or ".join(sorted(map(name_of, readers)))
+    return source.error(f"fits several formats; choose {names} with --reader")
+
+
+def surest_readers(source: Source) -> list[CorpusReader]:
+    """The readers that are surest of the input; several if they are equally sure."""
     best, surest = [], 0.0
     # The reader that the suffix names goes first. No two readers of one package are certain of
     # one file, so if that one is, the rest of its package need not even be imported.
@@ -29,7 +43,7 @@ def recognised(source: Source) -> CorpusReader | None:
             reader = build(CorpusReader, entry.name)
             with blame(reader):
                 sureness = float(reader.recognises(source))
-        except (PluginError, OptionError):
+        except (PluginError, OptionError, NotATranscript):
             continue  # A broken reader must not stop the others; choosing it shows its error.
         if sureness == 1 and entry.name == source.suffix[1:]:
             settled = entry.origin
@@ -37,10 +51,7 @@ def recognised(source: Source) -> CorpusReader | None:
             best, surest = [reader], sureness
         elif sureness == surest > 0:
             best.append(reader)
-    if len(best) > 1:
-        names = " or ".join(sorted(map(name_of, best)))
-        raise source.error(f"fits several formats; choose {names} with --reader")
-    return best[0] if best else None
+    return best
 
 
 def unreadable(source: Source) -> InputError:
@@ -51,16 +62,12 @@ def unreadable(source: Source) -> InputError:
 
 def _why_unreadable(source: Source) -> str:
     structure = source.structure
-    if structure == RECORDING:
-        return f"is {RECORDING}; transcribe it first"
     if structure is None:
         if source.is_container:
             return "holds no transcript"
         return "holds no words" if source.text.strip() else "is empty"
-    if structure == "a binary file":
-        return "is a binary file, not a transcript"
     if not source.text or structure in ("RTF", "HTML"):
-        return f"is {structure}; save a transcript as text or .docx"
+        return binary_refusal(structure)
     if structure == "JSON":
         with suppress(ValueError, RecursionError):  # Lines of JSON are not broken JSON.
             json.loads(source.text.lstrip().partition("\n")[0])

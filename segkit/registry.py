@@ -205,6 +205,13 @@ def titled(component: Component) -> str:
     return f"{component.kind} {name_of(component)!r}"
 
 
+def code_of(component: Component) -> bytes:
+    """The file that defines a component's class; empty if there is none, as in a notebook."""
+    with suppress(OSError, TypeError):
+        return Path(inspect.getfile(type(component))).read_bytes()
+    return b""
+
+
 def summary_of(component: type) -> str:
     """The first line of a class's docstring."""
     return inspect.cleandoc(component.__doc__ or "").partition("\n")[0]

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from segkit.interfaces import Writer
+from segkit.registry import blame
 from segkit.segmentation import Segment, Segmentation
-from segkit.specs import build
+from segkit.specs import Spec, build
 from segkit.transcript import Transcript, Utterance, speakers_of
 
 if TYPE_CHECKING:
@@ -113,3 +114,13 @@ class Result:
 
     def _repr_html_(self) -> str:
         return str(build(Writer, "notebook").write(self))
+
+
+def write(result: Result, format: Spec = "table") -> str | bytes:
+    """A result in an output format, such as `"json"`."""
+    writer = build(Writer, format)
+    with blame(writer):
+        output = writer.write(result)
+        if not isinstance(output, str | bytes):
+            raise TypeError("write must return text or bytes")
+    return output

@@ -5,8 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-RECORDING = "audio or video"
-
 _CHARACTERS = 20_000
 _LINES = 200
 
@@ -70,23 +68,6 @@ _ROWS = (
     ("source code or settings", 0.3, _CODE),
 )
 _SENTENCE_END = tuple(".?!…。？！")
-
-
-def binary_structure(head: bytes, media_type: str, name: str) -> str:
-    """What a file that is not text holds, from its first bytes, detected type and name."""
-    if media_type == "application/octet-stream":
-        import mimetypes
-
-        # MPEG audio without tags has no signature but the sync bits of its first frame.
-        is_mpeg = head[:1] == b"\xff" and head[1:2] >= b"\xe0"
-        media_type = "audio/" if is_mpeg else mimetypes.guess_type(name)[0] or ""
-    if media_type.startswith(("audio/", "video/")):
-        return RECORDING
-    if media_type.startswith("image/"):
-        return "an image"
-    if head.startswith(b"\xd0\xcf\x11\xe0"):
-        return "an old or password-protected Office file"
-    return "a PDF" if head.startswith(b"%PDF") else "a binary file"
 
 
 def text_structure(text: str) -> str | None:

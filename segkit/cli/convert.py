@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from segkit.batch.formats import format_named_by
 from segkit.cli import options
 from segkit.cli.console import check_output, deliver, say
 
@@ -26,6 +27,7 @@ def convert(
     from segkit.reading import read
 
     settings = options.settings_of(context, "input")
+    format_named_by(output, dict.fromkeys((".jsonl", ".ndjson", ".json", ".txt"), "jsonl"), "jsonl")
     check_output(settings, [input])
     transcript = read(input, reader=settings.reader, meetings=settings.meetings)
     if reference is not None and reference not in transcript.references:

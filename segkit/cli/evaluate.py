@@ -6,7 +6,7 @@ import typer
 
 from segkit.cli import options
 from segkit.cli.console import check_output
-from segkit.cli.score_report import check_format, report
+from segkit.cli.score_report import report, score_format
 
 
 def evaluate(
@@ -52,6 +52,6 @@ def evaluate(
     from segkit import api, evaluation
 
     settings = options.settings_of(context, "corpora")
-    check_format(settings)
+    score_format(settings)
     check_output(settings, corpora)
     report(evaluation.evaluate(api.transcripts_of(corpora, settings), settings), settings)

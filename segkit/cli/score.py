@@ -6,7 +6,7 @@ import typer
 
 from segkit.cli import options
 from segkit.cli.console import check_output
-from segkit.cli.score_report import check_format, report
+from segkit.cli.score_report import report, score_format
 
 
 def score(
@@ -32,6 +32,6 @@ def score(
     from segkit import api
 
     settings = options.settings_of(context, "marked", "hypothesis")
-    check_format(settings)
+    score_format(settings)
     check_output(settings, [marked, hypothesis])
     report(api.score_with(settings, marked, hypothesis), settings)

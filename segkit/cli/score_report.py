@@ -6,6 +6,7 @@ import json
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from segkit.batch.formats import format_named_by
 from segkit.cli.console import deliver, say
 from segkit.errors import unknown
 from segkit.settings import Settings
@@ -15,10 +16,14 @@ if TYPE_CHECKING:
     from segkit.scores import Evaluation, Scores
 
 
-def check_format(settings: Settings) -> None:
-    """Refuse a format that scores do not have, before any work is done."""
-    if settings.format not in (None, "table", "json"):
-        raise unknown("format for scores", str(settings.format), ("table", "json"))
+def score_format(settings: Settings) -> str:
+    """The format for scores. Call it before any work is done, so that a bad one fails early."""
+    name = settings.format or format_named_by(
+        settings.output, {".txt": "table", ".json": "json", ".jsonl": "json"}, "table"
+    )
+    if name not in ("table", "json"):
+        raise unknown("format for scores", str(name), ("table", "json"))
+    return str(name)
 
 
 def report(evaluation: Evaluation, settings: Settings) -> None:
@@ -34,7 +39,7 @@ def report(evaluation: Evaluation, settings: Settings) -> None:
         *(f"{note} ({times} meeting(s))" for note, times in repeated.items()),
     ):
         say(f"note: {note}")
-    if settings.format == "json":
+    if score_format(settings) == "json":
         deliver("".join(json.dumps(entry) + "\n" for entry in evaluation.to_dicts()), settings)
     else:
         deliver(

@@ -40,7 +40,7 @@ def segment(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Split transcripts into titled topics."""
-    from segkit.batch import outcomes
+    from segkit.batch.run import outcomes
 
     tally: Counter[str] = Counter()
     for outcome in outcomes(inputs, options.settings_of(context, "inputs")):
@@ -52,7 +52,7 @@ def segment(
         if outcome.content is not None:
             show(outcome.content)
     if tally.total() > 1 or "kept" in tally or "stale" in tally:
-        hint = "; --force replaces the results that exist" * bool(tally["kept"] + tally["stale"])
+        hint = "; --force replaces the stale results" * bool(tally["stale"])
         say(", ".join(f"{count} {status}" for status, count in tally.items() if count) + hint)
     if tally["failed"]:
         raise typer.Exit(1)

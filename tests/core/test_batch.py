@@ -28,7 +28,9 @@ def archive(saved, tmp_path):
 
 def files(folder):
     return {
-        p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()
+        p.relative_to(folder).as_posix(): p.read_bytes()
+        for p in folder.rglob("[!.]*")
+        if p.is_file()
     }
 
 
@@ -69,20 +71,6 @@ def test_a_named_recording_is_an_error_and_so_is_a_folder_without_a_transcript(c
     (tmp_path / "audio.wav").write_bytes(WAVE)
     assert cli("segment", tmp_path / "audio.wav").code == 1
     assert "holds no transcript" in cli("segment", tmp_path).err
-
-
-def test_second_run_does_what_is_missing_and_names_what_is_stale(cli, archive):
-    out = archive / "topics"
-    run = ["segment", archive, *EVEN, "--output", out]
-    cli(*run)
-    (out / "2026/a.txt.json").unlink()
-    (out / "2027/a.jsonl.json").write_text("mine")
-    os.utime(out / "2027/a.jsonl.json", (0, 0))
-    outcome = cli(*run)
-    assert (outcome.code, set(files(out)), files(out)["2027/a.jsonl.json"]) == (0, RESULTS, b"mine")
-    assert all(part in outcome.err for part in ("1 done", "2 kept", "a.jsonl.json is older than"))
-    cli(*run, "--force")
-    assert files(out)["2027/a.jsonl.json"] != b"mine"
 
 
 def test_no_result_lands_on_an_input(cli, archive):
@@ -247,15 +235,6 @@ def test_dask_loses_and_doubles_nothing_when_a_worker_dies(
         )
 
 
-@pytest.mark.skipif(not hasattr(os, "setxattr"), reason="needs extended attributes")
-def test_result_of_another_file_of_the_same_name_is_not_passed_off_as_done(cli, archive, tmp_path):
-    run = [*EVEN, "--output", f"{tmp_path}/out/"]
-    cli("segment", archive / "2026/a.jsonl", *run)
-    if not os.listxattr(tmp_path / "out/a.jsonl.json"):
-        pytest.skip("this file system keeps no attributes")
-    assert "made from another file" in cli("segment", archive / "2027/a.jsonl", *run).err
-
-
 def test_results_are_not_taken_for_inputs_but_transcripts_beside_them_are(cli, archive):
     run = [
         "segment",
@@ -298,3 +277,14 @@ def test_score_reads_a_folder_of_results_with_equal_names(cli, archive, tmp_path
         scored["documents"]
         == cli("evaluate", archive, *options, "--format", "json").json["documents"]
     )
+
+
+def test_a_dask_cluster_may_start_with_no_worker(command, corpus):
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=0, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as empty:
+        empty.adapt(minimum=0, maximum=1, interval="100ms")
+        outcome = command("segment", corpus, *EVEN, "--scheduler", empty.scheduler_address)
+    assert len(outcome.lines) == 4

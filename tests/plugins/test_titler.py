@@ -1,3 +1,4 @@
+import attrs
 import pytest
 
 import segkit
@@ -44,3 +45,20 @@ def test_titles_are_short_and_drawn_from_their_own_topic(seed):
         said = " ".join(u.text for u in meeting.utterances[topic.start_index : topic.end_index])
         assert 1 <= len(ENGLISH.tokenize(topic.title)) <= 4
         assert all(keyword in said for keyword in topic.keywords)
+
+
+def test_a_titler_keeps_the_segmenters_titles_and_its_own_notes():
+    class Marks(segkit.Segmenter):
+        def segment(self, document, options):
+            marks = segkit.Segmentation.from_marks({0: "Roof", 1: ""}, 3, {2: "Seeds"})
+            return attrs.evolve(marks, notes=("cut",), details={"cuts": 1})
+
+    class Blunt(segkit.Titler):
+        def title(self, document, segmentation):
+            marks = segkit.Segmentation.from_marks({0: "A", 1: "B"}, 3, {1: "C", 2: "D"})
+            return attrs.evolve(marks, notes=("named",), details={"names": 4})
+
+    result = segkit.segment(["One.", "Two.", "Three."], segmenter=Marks(), titler=Blunt())
+    first, second = result.segments
+    assert [t.title for t in (first, second, *second.subsegments)] == ["Roof", "B", "C", "Seeds"]
+    assert (result.notes, result.details) == (("cut", "named"), {"cuts": 1, "names": 4})

@@ -123,7 +123,7 @@ def _timestamp(milliseconds: int) -> str:
 
 @attrs.frozen
 class FfMetadata(ChapterWriter):
-    """For `ffmpeg -i in.mp4 -i FILE -map_chapters 1 -codec copy out.mp4`."""
+    """For `ffmpeg -i in.mp4 -i FILE -map 0 -map_chapters 1 -codec copy out.mp4`."""
 
     suffix = ".ffmetadata"
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import attrs
@@ -26,15 +26,23 @@ class Csv(segkit.Writer):
     rows: Literal["topics", "utterances"] = segkit.parameter("topics", "What a row stands for.")
 
     def write(self, result: segkit.Result) -> str:
+        return self.combine([self._rows(result)])
+
+    def part(self, result: segkit.Result) -> list[Row]:
+        meeting: Row = {"meeting": result.transcript.id, "source": result.transcript.source}
+        return [meeting | row for row in self._rows(result)]
+
+    def combine(self, parts: Sequence[list[Row]]) -> str:
         stream = io.StringIO()
         writer = csv.writer(stream)
-        for place, row in enumerate((_topics if self.rows == "topics" else _utterances)(result)):
-            if place == 0:
-                writer.writerow(row)
-            writer.writerow(map(_cell, row.values()))
+        writer.writerow(parts[0][0])
+        writer.writerows(map(_cell, row.values()) for rows in parts for row in rows)
         text = stream.getvalue()
         # Without the mark, Excel reads UTF-8 in the system's code page.
         return text if text.isascii() else "\ufeff" + text
+
+    def _rows(self, result: segkit.Result) -> list[Row]:
+        return list((_topics if self.rows == "topics" else _utterances)(result))
 
 
 def _cell(value: str | float | None) -> str | float | None:

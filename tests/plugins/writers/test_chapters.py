@@ -4,6 +4,7 @@ import random
 import re
 import subprocess
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -165,3 +166,16 @@ def test_ffmpeg_puts_the_chapters_into_a_recording(tmp_path, name):
     command = [program("ffmpeg"), "-v", "error", *silence, "-i", chapters, "-map_chapters", "1"]
     subprocess.run([*command, "-c:a", "aac", tmp_path / name], check=True)
     assert probed(tmp_path / name) == [(0, 1.5, "Café"), (1.5, 3, "a=b")]
+
+
+def test_the_documented_ffmpeg_command_keeps_every_track(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs").rglob("*.md")
+    lines = [line for page in manual for line in page.read_text("utf-8").splitlines()]
+    command = next(line for line in lines if line.startswith("ffmpeg -i talk.mp4"))
+    (tmp_path / "chapters.txt").write_text(segkit.write(timed([0, 1], 2, "ab"), "ffmetadata"))
+    tracks = "-f lavfi -t 2 -i anullsrc=r=8000 -map 0 -map 0 talk.mp4".split()
+    for arguments in (tracks, command.split()[1:]):
+        subprocess.run([program("ffmpeg"), "-v", "error", *arguments], check=True, cwd=tmp_path)
+    listing = "-v error -select_streams a -show_entries stream=index -of csv".split()
+    found = subprocess.check_output([program("ffprobe"), *listing, tmp_path / command.split()[-1]])
+    assert len(found.split()) == 2

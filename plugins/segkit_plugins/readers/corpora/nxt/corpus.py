@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
 
 Files = Mapping[str, segkit.Source]
 """Files by their path from the corpus's root, the folders in lower case."""
+
+# What a release of a corpus holds. Any other file among these is someone's own transcript.
+_RELEASED = re.compile(
+    r"(?i)\.(?:xml|xsd|xsl|dtd|html?|pdf)$|(?:readme|licen[cs]e|manifest|ccby)[^/]*$"
+    r"|(?:^|/)(?:contributions|corpusdoc|corpusresources)/"
+)
 
 
 class NxtCorpus(segkit.CorpusReader):
@@ -67,6 +74,12 @@ class NxtCorpus(segkit.CorpusReader):
         for name, own in sorted(meetings.items()):
             if any(map(self._holds_units, own)) and wanted(name):
                 yield self._meeting(name, f"{source.name.rstrip('/')}/{name}", own | ontologies)
+
+    def own_files(self, source: segkit.Source) -> list[str]:
+        roots = tuple(self._roots(source))
+        return [
+            path for path in source.members if path.startswith(roots) and _RELEASED.search(path)
+        ]
 
     def _holds_units(self, path: str) -> bool:
         folder, suffix = self.unit_files

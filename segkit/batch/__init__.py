@@ -1,0 +1,1 @@
+"""Segments many inputs in one run, and keeps track of the results that are already there."""
