@@ -229,7 +229,7 @@ class Source:
 
     def _archive(self) -> zipfile.ZipFile:
         # A large zip stays on the disk, since it may hold a video beside its transcripts.
-        is_large = (self.size or 0) > 64 * _SMALL_BYTES
+        is_large = (self.size or 0) > MAX_FILE_BYTES // 8
         content = self.path if self.path and is_large else io.BytesIO(self.data)
         try:
             archive = zipfile.ZipFile(content)
