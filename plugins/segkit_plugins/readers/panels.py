@@ -49,6 +49,10 @@ def take_clock_first(entries: Sequence[Entry]) -> bool:
             word = stem  # Too few lines show where the ending stops and the speech begins.
         entry.start, entry.text = time, ""
         holder.text = tail[len(word) :].strip()
+    # The panel's buttons and search box are copied along, above and below the speech.
+    first, last = (next(i for i, e in enumerate(entries) if e is found[at][1]) for at in (0, -1))
+    for entry in [*entries[:first], *entries[last + 1 + (not entries[last].text) :]]:
+        entry.is_speech = bool(entry.start or ends_sentence(entry.text) or entry.text[:1].islower())
     return True
 
 
@@ -103,7 +107,7 @@ def take_clock_last(entries: Sequence[Entry]) -> bool:
     return True
 
 
-def mark_chapters_and_initials(entries: Sequence[Entry]) -> None:
+def mark_chapters_and_initials(entries: Sequence[Entry], is_panel: bool) -> None:
     """Mark the lines that a panel puts right above a time or a name."""
     for entry, below in pairwise(entries):
         is_free = entry.name is None and not entry.start and not entry.line.level
@@ -117,11 +121,11 @@ def mark_chapters_and_initials(entries: Sequence[Entry]) -> None:
         for above, entry, below in zip([None, *entries], entries, entries[1:], strict=False)
         if below.start and not entry.start and (above is None or above.text)
     ]
-    first = next((index for index, entry in enumerate(entries) if entry.start), 0)
     titles = [re.sub(r"^\D{0,12}\d+\D{0,2}[:：] ?", "", entry.text) for entry in extra]
     numbered = all(title != entry.text for title, entry in zip(titles, extra, strict=True))
     plain = not any(len(t) > 100 or t[:1].islower() or t[-1:] in ".,。" for t in titles)
-    rare = 5 * len(extra) <= sum(bool(entry.start) for entry in entries)
-    if first and len(extra) > 1 and (numbered or (plain and rare)):
+    rare = (3 if is_panel else 5) * len(extra) <= sum(bool(entry.start) for entry in entries)
+    opens = len(extra) > 1 and not entries[0].start
+    if (opens or (is_panel and numbered)) and (numbered or (plain and rare)):
         for entry, title in zip(extra, titles, strict=True):
-            entry.text, entry.line = title, entry.line._replace(level=2)
+            entry.text, entry.line, entry.is_speech = title, entry.line._replace(level=2), True

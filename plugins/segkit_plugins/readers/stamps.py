@@ -17,16 +17,20 @@ _DATE = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?)(?:T|,?
 _FRAMES = r"\d\d[:;]\d\d[:;]\d\d[:;]\d\d"
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6}(?![\d:]))?(?: ?[AaPp][Mm]\b)?"
 _TIME = rf"(?:{_FRAMES}|{_DATE}{_CLOCK}(?:Z|[+-]\d\d:\d\d(?!:))?|{_CLOCK})"
-_SPAN = rf"(?P<start>{_TIME})(?: ?(?:[-–—,]|--?>) ?(?P<end>{_TIME}))?"
+_SPELT_DATE = r"(?:[A-Z][a-z]{2,8}\.? \d\d?,?|\d\d?\.? [^\W\d]{3,9}) \d{4},? (?:at )?"
+_SPAN = (
+    rf"(?:{_SPELT_DATE})?(?P<start>{_TIME})(?: ?(?:[-–—,]|--?>) ?(?P<end>{_TIME}))?(?: UTC| GMT)?"
+)
 _NAME = r"(?P<name>[^\s\d\[(][^:：\[]{0,79}?)"
 _GAP = r"\s*+(?:[-–—|:]\s++|[:：]$|：)?"
-# In the order that they are tried.
+_BEFORE_TIME = r"(?:(?: [-–—|•@]|[,:\]])?\s++|(?<=[^\W\d]))"
+# The ways to stamp a line, in the order that they are tried.
 _FORMS = {
     "before": rf"[\[(（【#]{_SPAN}[\])）】#]{_GAP}",
     "within": rf"\[{_NAME} {_SPAN}\]{_GAP}",
     "after": rf"(?:\[(?=[^\[\]]*\]:? *[\[(（]))?{_NAME}\]?[:：]? *+[\[(（]{_SPAN}[\])）]{_GAP}",
-    "bare": rf"{_SPAN}(?!\S*\w){_GAP}",
-    "header": rf"\[?{_NAME}(?: [-–—|•@]|[,:\]])?\s++{_SPAN}(?:[:：](?:\s++|$)|$|\s\s++)",
+    "bare": rf"@?{_SPAN}(?:(?!\S*\w)|(?=[A-Z][a-z ']|[\u3041-\u9fff])(?![時时分点])){_GAP}",
+    "header": rf"\[?{_NAME}{_BEFORE_TIME}{_SPAN}(?:[:：](?:\s++|$)|$|\s\s++)",
 }
 _PATTERNS = {form: re.compile(pattern) for form, pattern in _FORMS.items()}
 _CLOCK_LIKE = re.compile(r"\d[:;]\d\d")
@@ -37,7 +41,7 @@ _NOISE = re.compile(r"(?i)inaudible|unintelligible|cross ?talk")
 # The form and the match of each line that may hold a stamp, by index.
 _Found = dict[int, tuple[str, re.Match[str]]]
 
-_NUMBER = re.compile(r"[\[(#]?(\d{1,5})[.)\]]?\s++(?![:：])")
+_NUMBER = re.compile(r"[\[(#A-Z]?(\d{1,5})(?:[.):\]]\s*+(?=\D)|[.)\]]?\s++(?![:：])|$)")
 
 
 @attrs.define
@@ -82,22 +86,34 @@ def without_numbers(lines: Sequence[Line]) -> Sequence[Line]:
     found = {i: match for i, line in enumerate(lines) if (match := _NUMBER.match(line.text))}
     rests = {i: lines[i]._replace(text=lines[i].text[match.end() :]) for i, match in found.items()}
     steps = {j for i, j in pairwise(found) if int(found[j][1]) == int(found[i][1]) + 1}
-    turns = {i for i, rest in rests.items() if names.is_labelled(rest.text) or _stamp(rest)}
-    speakers = {names.prefix_of(rests[i].text).speaker for i in turns}
-    if len(speakers) == len(turns) and not all(_stamp(rests[i]) for i in turns):
+    # A number on a line of its own belongs to the line below it.
+    opened = {
+        i: rest if rest.text else lines[min(i + 1, len(lines) - 1)] for i, rest in rests.items()
+    }
+    turns = {i for i, line in opened.items() if names.is_labelled(line.text) or _stamp(line)}
+    speakers = {names.prefix_of(opened[i].text).speaker for i in turns}
+    if len(speakers) == len(turns) and not all(_stamp(opened[i]) for i in turns):
         return lines  # A numbered list, since no name recurs.
     if len(turns) < 2 or 2 * len(steps) < len(found):
         return lines
-    if 2 * len(turns) <= sum(names.is_labelled(line.text) for line in lines):
+    if len(turns) < 0.6 * sum(names.is_labelled(line.text) for line in lines):
         return lines
     numbered = found if len(found) > 0.8 * len(lines) else turns
-    return [rests[i] if i in numbered else line for i, line in enumerate(lines)]
+    return [
+        line
+        for i, old in enumerate(lines)
+        if (line := rests[i] if i in numbered else old).text or old.level
+    ]
 
 
 def take_stamps(entries: Sequence[Entry]) -> None:
     """Move each line's time, and any name that stands before the time, out of its text."""
     lines = [entry.line for entry in entries]
     found = {i: stamp for i, line in enumerate(lines) if (stamp := _stamp(line))}
+    # A date or two among other times tell when the meeting was.
+    dated = [i for i, (_, match) in found.items() if re.search(f"{_DATE}|{_SPELT_DATE}", match[0])]
+    if len(dated) < max(3, len(found) / 2) and len(dated) < len(lines):
+        found = {index: stamp for index, stamp in found.items() if index not in dated}
     # Headings that are mostly times, alone or after recurring names, open turns and not topics.
     headings = [index for index, line in enumerate(lines) if line.level]
     timed = [i for i in headings if i in found and found[i][1].end() == len(lines[i].text)]
@@ -185,28 +201,16 @@ def _captions(bare: Sequence[int], found: _Found, lines: Sequence[Line]) -> list
 
 
 def _in_step(bare: Sequence[int], sure: Sequence[int], found: _Found) -> list[int]:
-    """The bare times that are spelt as the stamps are, and lie between their neighbours."""
-    times, certain = _times([*bare, *sure], found), set(sure)
-    ceilings: dict[int, float | None] = {}
-    ceiling = None
-    for index in reversed(times):
-        ceilings[index] = ceiling
-        if index in certain:
-            ceiling = times[index]
-    kept, last = [], None
-    for index, time in times.items():
-        if index not in certain:
-            if last is None or not _is_alike(found[last], found[index]):
-                continue
-            # After the last stamp, the next is at most ten minutes on.
-            ceiling = ceilings[index]
-            if not times[last] <= time <= (times[last] + 600 if ceiling is None else ceiling):
-                continue
-            kept.append(index)
-        last = index
-    return kept
-
-
-def _is_alike(stamp: tuple[str, re.Match[str]], other: tuple[str, re.Match[str]]) -> bool:
-    has_speech = stamp[1].end() < len(stamp[1].string)
-    return stamp[0] == other[0] and has_speech and len(stamp[1]["start"]) == len(other[1]["start"])
+    """The bare times that are spelt as the stamps are, and that rise along with them."""
+    spellings = {
+        len(found[i][1]["start"])
+        for i in sure
+        if found[i][0] == "bare" and found[i][1].end() < found[i][1].endpos
+    }
+    alike = [index for index in bare if len(found[index][1]["start"]) in spellings]
+    times = _times([*alike, *sure], found)
+    rising = sorted(longest_rise(times))
+    # After the last stamp, the next is at most ten minutes on.
+    last, certain = max(sure), set(sure)
+    steps = (j for i, j in pairwise(rising) if j < last or times[j] - times[i] <= 600)
+    return [index for index in steps if index not in certain]

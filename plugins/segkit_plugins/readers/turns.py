@@ -18,11 +18,14 @@ _FIELDS = re.compile(
     r"|next (?:steps|meeting)|datum|ort|teilnehmer|thema|fecha|lugar|asistentes|lieu"
     r"|(?:会议)?(?:时间|日期|地点|主题)|参会人员?|与会者"
 )
-_PEOPLE = re.compile(r"(?i)subject|source|author|guests|speakers|video|audio|recording|name")
+_PEOPLE = re.compile(r"(?i)subject|source|author|guests|speakers|video|audio|recording")
 _TIGHT = re.compile(r"([^\W\d_][\w .'-]{0,39}):(?=[^\W\d_]|(?<!\d:)\d)")
 _BRACKETED = re.compile(r"\[([^\[\]]{1,60})\]\s+(?=\S)|<([^<>\s]{1,40})>\s+(?=\S)")
 _SOUND = re.compile(r"(?i)music|applause|laugh|inaudible|silence|cross ?talk|noise|pause|cough")
 _LONE_BOLD_LEVEL = 20
+
+# A line, its possible name, the rest of it, and whether the name is spelt loosely.
+_Label = tuple[Entry, str, str, bool]
 
 
 def is_field(text: str) -> bool:
@@ -63,17 +66,7 @@ def _prefix(text: str) -> tuple[str | None, str, bool]:
 def _take_prefixes(body: Sequence[Entry]) -> None:
     labels = [(entry, *_prefix(entry.text)) for entry in body if entry.name is None]
     found = [(e, name, rest, loose) for e, name, rest, loose in labels if name]
-    fields = {name for _, name, _, _ in found if _FIELDS.fullmatch(name)}
-    # A field's name is a speaker's if it keeps speaking, as the "Subject" of an interview does.
-    opener = next((index for index, label in enumerate(found) if label[1] not in fields), 0)
-    found = [
-        (entry, name, rest, loose)
-        for index, (entry, name, rest, loose) in enumerate(found)
-        if name not in fields
-        or (_PEOPLE.fullmatch(name) and (index > opener or ends_sentence(rest)))
-    ]
-    spoken = Counter(name for _, name, _, _ in found)
-    found = [label for label in found if label[1] not in fields or spoken[label[1]] > 1]
+    found = _without_fields(found)
     counts = Counter(name for _, name, _, _ in found) + Counter(e.name for e in body if e.name)
     clauses = {name for name in counts if names.is_clause(name)}
     # "You" and "Question" are speakers where they take a good share of the turns.
@@ -116,6 +109,20 @@ def _take_prefixes(body: Sequence[Entry]) -> None:
             entry.name, entry.text = name, rest
 
 
+def _without_fields(labels: Sequence[_Label]) -> list[_Label]:
+    """Drop fields such as `Date:`, but keep one that goes on speaking, as a "Subject" does."""
+    fields = {name for _, name, _, _ in labels if _FIELDS.fullmatch(name)}
+    opener = next((index for index, label in enumerate(labels) if label[1] not in fields), 0)
+    labels = [
+        label
+        for index, label in enumerate(labels)
+        if label[1] not in fields or index > opener or ends_sentence(label[2])
+    ]
+    counts = Counter(n for _, n, rest, _ in labels if ends_sentence(rest) or _PEOPLE.fullmatch(n))
+    least = {name: 2 if _PEOPLE.fullmatch(name) else max(3, 0.4 * len(labels)) for name in fields}
+    return [label for label in labels if counts[label[1]] >= least.get(label[1], 0)]
+
+
 def _is_credit(entry: Entry, name: str, rest: str, counts: Counter[str]) -> bool:
     """Whether a line above the first turn is one like `Moderator: Ann Lee` or `Room: 4B`."""
     if entry.start or not rest or ends_sentence(rest) or rest[-1] in ",，-—":
@@ -152,7 +159,7 @@ def _take_lone_names(body: Sequence[Entry]) -> None:
     # A name can stand on the line of its time, or right above or below a time that stands alone.
     timed_ids = {id(entry) for entry in body if entry.start}
     for above, below in pairwise(body):
-        if (above.start and not above.text) or (below.start and not below.text):
+        if (above.start and not above.text) or (below.start and not above.start):
             timed_ids |= {id(above), id(below)}
     lone = [
         (entry, below)
@@ -170,7 +177,7 @@ def _take_lone_names(body: Sequence[Entry]) -> None:
         for entry, below in lone
         if below.name is None
         and not names.is_clause(entry.text)
-        and not _FIELDS.fullmatch(entry.text)
+        and (not _FIELDS.fullmatch(entry.text) or entry.text.lower() == "subject")
         and not (entry.start and below.start)
     ]
     counts = Counter(entry.text for entry, _ in possible)
@@ -183,7 +190,9 @@ def _take_lone_names(body: Sequence[Entry]) -> None:
     stamps = sum(bool(entry.start) for entry in body)
     beside = sum(id(e) in timed_ids and e.text in spelt | regulars for e, _ in possible)
     timed = any(entry.start and entry.text in regulars & spelt for entry, _ in possible) or (
-        bool(regulars & spelt) and beside >= 0.8 * stamps > 0 and len(body) > 2.4 * stamps
+        beside >= 0.8 * stamps > 1
+        and sum(bool(entry.text) for entry in body) >= 1.8 * stamps
+        and (bool(regulars & spelt) or all(text[-1].isdigit() for text in spelt))
     )
     for entry, below in possible:
         if entry.line.bold:

@@ -45,13 +45,15 @@ _TALK_WORDS = 40
 def read_typed(source: segkit.Source, speakers: bool) -> segkit.Transcript:
     """The transcript in a text, Markdown or Word file."""
     lines, notes = document_lines(source)
-    entries = [Entry(line, line.text) for line in without_numbers(_with_table_turns(lines))]
+    entries = [Entry(line, line.text) for line in _with_table_turns(lines)]
     added = _take_insertions(entries)
-    if not (panels.take_clock_first(entries) or panels.take_clock_last(entries)):
+    is_panel = panels.take_clock_first(entries) or panels.take_clock_last(entries)
+    if not is_panel:
+        entries = [Entry(line, line.text) for line in without_numbers([e.line for e in entries])]
         take_stamps(entries)
     if speakers:
         take_names(entries)
-    panels.mark_chapters_and_initials(entries)
+    panels.mark_chapters_and_initials(entries, is_panel)
     named = [entry for entry in entries if entry.name is not None]
     # In a transcript that is no list, a bullet with a name is a chat message or a task.
     asides = 2 * sum(entry.line.item for entry in named) < len(named)

@@ -1,6 +1,7 @@
 """Times, labels and a product's own text stay out of the speech, and no speech is dropped."""
 
 import random
+import re
 
 import pytest
 
@@ -82,6 +83,10 @@ def test_typed_turns(name, speakers):
         "{a}\n\n{n} {t}\n{s}\n",
         "{a}\n{n}  {t}\n{s}\n\n",
         "{t}\n{n}\n{s}\n",
+        "@{t} - {n}\n{s}\n\n",
+        "{n}{t}\n{s}\n",
+        "{n}\n{t} | {s}\n",
+        "{i}\n{t}\n{n}: {s}\n\n",
         "{t} | {n}\n{s}\n\n",
         "{n} | {t}\n{s}\n",
         "[{n}] ({t})\n{s}\n",
@@ -106,6 +111,8 @@ def test_ways_to_lay_out_a_turn(form):
         "2027-01-02 14:{m}:{x} {n}: {s}\n",
         "2027-01-02T14:{m}:{x}Z {n}: {s}\n",
         "[2027-01-02T14:{m}:{x}.000+01:00] {n}: {s}\n",
+        "Jan 2, 2027 2:{m}:{x} PM {n}: {s}\n",
+        "[2027-01-02 14:{m}:{x} UTC] {n}: {s}\n",
         "[02.01.2027, 14:{m}:{x}] {n}: {s}\n",
         "1/2/27, 2:{m}:{x} PM - {n}: {s}\n",
         "{n} (2027/01/02 14:{m}:{x}): {s}\n",
@@ -120,10 +127,42 @@ def test_dated_turns_count_from_the_first(form):
 
 
 @pytest.mark.parametrize(
-    "number", ["{i}. ", "{i}) ", "({i}) ", "[{i}] ", "00{i}  ", "{i}\t", "#{i} "]
+    "number",
+    [
+        "{i}. ",
+        "{i}) ",
+        "({i}) ",
+        "[{i}] ",
+        "00{i}  ",
+        "{i}\t",
+        "#{i} ",
+        "{i}.",
+        "{i}: ",
+        "T{i} ",
+        "{i}\n",
+    ],
 )
 def test_numbered_turns(number):
     assert turns(read(written(number + "{n}: {s}\n"))) == TURNS
+
+
+@pytest.mark.parametrize("date", ["2027-01-02 14:00:00", "Jan 2, 2027 2:00 PM"])
+def test_a_date_above_the_turns_is_not_their_time(date):
+    assert starts(read(f"{date}\n\n" + written("[{t}] {n}: {s}\n"))) == TIMES
+    assert starts(read(f"{date}\n\n" + written("{n}: {s}\n"))) == []
+
+
+def test_the_buttons_of_a_panel_are_left_out():
+    panel = (FAILING / "youtube_panel_glued.txt").read_text()
+    for text in (panel, panel.partition("\n")[2], re.sub(r"Chapter \d: ", "", panel)):
+        transcript = read(f"Transcript\nSearch transcript\n{text}Sync to video time")
+        assert [u.text for u in transcript.utterances] == SAID
+
+
+@pytest.mark.parametrize("form", ["{}: {}\n", "{}\n{}\n\n"])
+def test_a_subject_speaks(form):
+    spoken = list(zip(["Interviewer", "Subject"] * 4, SAID, strict=True))
+    assert turns(read("".join(form.format(*turn) for turn in spoken))) == spoken
 
 
 def test_numbers_that_are_said_stay():
@@ -132,7 +171,7 @@ def test_numbers_that_are_said_stay():
     assert turns(read("Ann: Count.\n1 roof\n2 doors\nBo: Yes.\nAnn: Good."))[0][1].count(" ") == 4
 
 
-@pytest.mark.parametrize("form", ["({t}) {s} ", "[{t}] {s} "])
+@pytest.mark.parametrize("form", ["({t}) {s} ", "[{t}] {s} ", "{t}{s}\n"])
 def test_times_within_a_paragraph(form):
     notice = "(Transkribiert von TurboScribe.ai. Upgrade auf Unbegrenzt.)"
     transcript = read(f"{notice}\n\n{written(form)}\n\n{notice}")
