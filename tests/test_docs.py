@@ -1,4 +1,4 @@
-"""Runs the docs' examples. docs/architecture.md gives the conventions."""
+"""Runs the docs' examples. docs/reference/architecture.md gives the conventions."""
 
 import os
 import re
@@ -80,8 +80,10 @@ def test_the_tutorial_gives_the_output_that_it_shows(tmp_path, monkeypatch, inst
 
 
 def test_the_component_reference_is_current(cli):
-    page = (ROOT / "docs" / "components.md").read_text("utf-8")
-    assert cli("plugins", "reference").out == page, "segkit plugins reference > docs/components.md"
+    page = (ROOT / "docs" / "reference" / "components.md").read_text("utf-8")
+    assert cli("plugins", "reference").out == page, (
+        "segkit plugins reference > docs/reference/components.md"
+    )
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -164,7 +164,7 @@ def test_limits(limit, content, monkeypatch):
 
 
 def test_the_manual_states_the_limits():
-    manual = (SAMPLES.parents[1] / "docs" / "formats.md").read_text("utf-8")
+    manual = (SAMPLES.parents[1] / "docs" / "reference" / "input-formats.md").read_text("utf-8")
     counts = [limits.MAX_LINES, limits.MAX_CHARACTERS, limits.MAX_ZIP_MEMBERS, xml.MAX_TAGS]
     assert all(f"{count:,}" in manual for count in [*counts, regroup.MAX_CHARACTERS])
     assert regroup.MAX_SENTENCES == limits.MAX_UTTERANCES
