@@ -51,7 +51,7 @@ def read_lines(source: segkit.Source) -> list[Line]:
     if not is_word(source):
         return list(numbered(source.lines()))
     if source not in _documents:
-        from segkit_plugins.readers.word import word_lines
+        from segkit_plugins.readers.freeform.docx import word_lines
 
         try:
             _documents[source] = word_lines(source)

@@ -7,8 +7,8 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import names
-from segkit_plugins.readers.blocks import OVERLAP
 from segkit_plugins.readers.clock import CLOCK
+from segkit_plugins.readers.exports.base import OVERLAP
 from segkit_plugins.readers.lines import left_out, opening, read_lines
 from segkit_plugins.readers.script import Script
 

@@ -7,7 +7,7 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import names
-from segkit_plugins.readers.blocks import OVERLAP, is_signature
+from segkit_plugins.readers.exports.base import OVERLAP, is_signature
 from segkit_plugins.readers.lines import Line, is_word, left_out, opening
 from segkit_plugins.readers.script import Script
 
@@ -43,7 +43,7 @@ class Meet(segkit.CorpusReader):
         return 0.9 if is_meet else 0.0
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
-        from segkit_plugins.readers.markdown import document_lines
+        from segkit_plugins.readers.freeform.markdown import document_lines
 
         lines, notes = document_lines(source)
         is_time = re.compile(_TIME).fullmatch

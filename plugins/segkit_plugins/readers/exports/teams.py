@@ -7,7 +7,7 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import names
-from segkit_plugins.readers.blocks import NAME_AND_TIME, BlockReader
+from segkit_plugins.readers.exports.base import NAME_AND_TIME, BlockReader
 from segkit_plugins.readers.lines import Line, is_word, opening, read_lines
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.subtitles.cues import HEADER, is_timing, read_cues

@@ -25,7 +25,7 @@ class Text(segkit.CorpusReader):
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
         # Its many patterns are compiled only for a file that needs them.
-        from segkit_plugins.readers.typed import read_typed
+        from segkit_plugins.readers.freeform.body import read_typed
 
         if self.strict and source.structure and not is_word(source):
             raise source.error(

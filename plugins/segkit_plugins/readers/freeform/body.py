@@ -6,20 +6,20 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import segkit
-from segkit_plugins.readers import panels
-from segkit_plugins.readers.blocks import is_signature
 from segkit_plugins.readers.clock import CLOCK
-from segkit_plugins.readers.lines import Line, count_words, ends_sentence, left_out
-from segkit_plugins.readers.markdown import document_lines
-from segkit_plugins.readers.script import Script
-from segkit_plugins.readers.stamps import (
+from segkit_plugins.readers.exports.base import is_signature
+from segkit_plugins.readers.freeform import panels
+from segkit_plugins.readers.freeform.markdown import document_lines
+from segkit_plugins.readers.freeform.speakers import is_field, take_names
+from segkit_plugins.readers.freeform.timestamps import (
     Entry,
     inline_times,
     take_stamps,
     untimed_title,
     without_numbers,
 )
-from segkit_plugins.readers.turns import is_field, take_names
+from segkit_plugins.readers.lines import Line, count_words, ends_sentence, left_out
+from segkit_plugins.readers.script import Script
 
 _TRANSCRIPT = re.compile(
     r"(?i)\W*+(?:(?:full|meeting|call|raw) )?(?:trans[ck]ript(?:ion)?|transcripción|转录)\W*+"

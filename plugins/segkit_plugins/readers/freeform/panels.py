@@ -9,9 +9,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from segkit_plugins.readers.freeform.timestamps import Entry
 from segkit_plugins.readers.lines import ends_sentence
 from segkit_plugins.readers.names import are_initials
-from segkit_plugins.readers.stamps import Entry
 
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?"
 _UNITS = r"(?:\d\d?(?!\d)[^\d:.!?]{1,14}?){1,3}"

@@ -1,0 +1,1 @@
+"""The readers of the text and Word files that meeting products export."""
