@@ -13,7 +13,7 @@ from dowman_protocol import FEATURES, Condition, Protocol
 
 import segkit
 from segkit import Ints
-from segkit_plugins.features.windows import moving_average
+from segkit_plugins.features.utterance_windows import moving_average
 
 ALL = tuple(FEATURES)
 # The paper's % boundaries, Pk and WindowDiff: without features, and with all.

@@ -6,7 +6,7 @@ import pytest
 
 KERNEL = """
 import numpy as np
-from segkit_plugins.features.streams import gaps
+from segkit_plugins.features.word_windows import gaps
 print(gaps(np.array([0, 0]), np.array([0, 7]), 1, 9)[0][1])
 """
 

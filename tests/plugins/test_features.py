@@ -10,7 +10,7 @@ from scipy.spatial.distance import cosine, jensenshannon
 import segkit
 from segkit import Utterance
 from segkit.testing import synthetic_meeting
-from segkit_plugins.features.streams import dissimilarity
+from segkit_plugins.features.word_windows import dissimilarity
 from segkit_plugins.inference.evidence import feature_values
 from tiny import document_of
 

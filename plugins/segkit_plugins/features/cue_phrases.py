@@ -5,7 +5,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats
-from segkit_plugins.features.windows import around, length_parameter, needs_of
+from segkit_plugins.features.utterance_windows import around, length_parameter, needs_of
 
 
 @attrs.frozen

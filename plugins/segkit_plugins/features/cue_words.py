@@ -5,7 +5,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.features.streams import word_range
+from segkit_plugins.features.word_windows import word_range
 
 
 def zones(document: segkit.Document) -> dict[str, tuple[Ints, Ints]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.features.windows import seconds_parameter
+from segkit_plugins.features.utterance_windows import seconds_parameter
 
 
 @attrs.frozen

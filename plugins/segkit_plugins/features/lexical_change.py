@@ -5,8 +5,8 @@ import numpy as np
 
 import segkit
 from segkit import Floats
-from segkit_plugins.features.streams import dissimilarity, gaps, standardised, window_means
-from segkit_plugins.features.windows import moving_average
+from segkit_plugins.features.utterance_windows import moving_average
+from segkit_plugins.features.word_windows import dissimilarity, gaps, standardised, window_means
 
 _REACHES = (30, 80, 200, 500, 1200)
 # Uses of a word that are further apart than this say nothing of each other.

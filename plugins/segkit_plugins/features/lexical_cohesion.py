@@ -5,7 +5,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.features.windows import (
+from segkit_plugins.features.utterance_windows import (
     cut_short,
     each_side,
     length_parameter,

@@ -6,7 +6,7 @@ import numpy as np
 import segkit
 from segkit import Floats
 from segkit_plugins.features.silence import speech_intervals
-from segkit_plugins.features.streams import standardised, word_range
+from segkit_plugins.features.word_windows import standardised, word_range
 
 _WINDOWS = ((-100, -30), (-30, -8), (-8, 0), (0, 8), (8, 30), (30, 100))
 

@@ -5,7 +5,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats
-from segkit_plugins.features.streams import standardised, window_means
+from segkit_plugins.features.word_windows import standardised, window_means
 
 _QUESTION_MARKS = ("?", "？", "؟")
 _SENTENCE_ENDS = (".", "!", "。", "！", "।", "…", '"', "”", *_QUESTION_MARKS)

@@ -5,7 +5,11 @@ import numpy as np
 
 import segkit
 from segkit import Floats
-from segkit_plugins.features.windows import seconds_parameter, share_of_time, typical_where_unknown
+from segkit_plugins.features.utterance_windows import (
+    seconds_parameter,
+    share_of_time,
+    typical_where_unknown,
+)
 
 
 def speech_intervals(timeline: segkit.Timeline) -> tuple[Floats, Floats]:

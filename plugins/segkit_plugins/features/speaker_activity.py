@@ -7,14 +7,14 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.features.windows import (
+from segkit_plugins.compiled import kernel
+from segkit_plugins.features.utterance_windows import (
     cut_short,
     each_side,
     length_parameter,
     needs_of,
     typical_where_unknown,
 )
-from segkit_plugins.inference.compiled import kernel
 
 
 @attrs.frozen

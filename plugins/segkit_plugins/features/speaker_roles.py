@@ -7,7 +7,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats
-from segkit_plugins.features.streams import dissimilarity, gaps, standardised, window_means
+from segkit_plugins.features.word_windows import dissimilarity, gaps, standardised, window_means
 
 _REACHES = (60, 200, 600, 1500)
 # A turn this short is a reply or a backchannel, and does not take the floor.

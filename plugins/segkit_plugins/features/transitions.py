@@ -9,7 +9,7 @@ import numpy as np
 import segkit
 from segkit import Floats
 from segkit_plugins.features.cue_words import zones
-from segkit_plugins.features.streams import word_range
+from segkit_plugins.features.word_windows import word_range
 
 # Each word leads to the words that can follow it; the key "" holds the roles of a whole phrase.
 _Trie = dict[str, "_Trie"]

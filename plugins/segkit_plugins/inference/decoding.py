@@ -10,11 +10,11 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.inference.compiled import kernel
+from segkit_plugins.compiled import kernel
 from segkit_plugins.inference.constraints import feasible_counts
 from segkit_plugins.inference.engine import DEFAULT_SPAN, candidates, solve
 from segkit_plugins.inference.lattice import Lattice
-from segkit_plugins.inference.posterior import Belief
+from segkit_plugins.inference.posterior import PosteriorLike
 
 # A boundary is right if a true one is this near: about 30 seconds of speech.
 NEAR_WORDS = 75
@@ -32,7 +32,7 @@ def _neighbourhoods(document: segkit.Document) -> tuple[Ints, Ints]:
     ) - 1
 
 
-def nearby_probabilities(posterior: Belief, document: segkit.Document) -> Floats:
+def nearby_probabilities(posterior: PosteriorLike, document: segkit.Document) -> Floats:
     """Shape (utterances,): the chance of a boundary near each utterance."""
     first, last = _neighbourhoods(document)
     return 1 - posterior.together((first - 1).clip(0), last)
@@ -56,7 +56,7 @@ class Loss:
 
 
 def least_error(
-    posterior: Belief,
+    posterior: PosteriorLike,
     document: segkit.Document,
     options: segkit.Options,
     loss: Loss = Loss(),
@@ -162,7 +162,7 @@ def _add_gains(
 
 def with_confidence(
     boundaries: Ints,
-    posterior: Belief,
+    posterior: PosteriorLike,
     document: segkit.Document,
     evidence: Mapping[str, Floats] | None = None,
     **fields: Any,

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from segkit import Floats, Ints
-from segkit_plugins.inference.compiled import kernel
+from segkit_plugins.compiled import kernel
 from segkit_plugins.inference.posterior import Posterior
 
 # A term this far below the largest is lost to rounding anyway; skipping it saves the exp.

@@ -11,7 +11,7 @@ import numpy as np
 from segkit import Floats, Ints
 
 
-class Belief(Protocol):
+class PosteriorLike(Protocol):
     """What the decoders ask of a distribution over segmentations; see `Posterior`."""
 
     @property

@@ -7,13 +7,20 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.inference.decoding import least_error, with_confidence
-from segkit_plugins.inference.engine import DEFAULT_SPAN, candidates, solve
-from segkit_plugins.inference.evidence import Evidence
-from segkit_plugins.inference.lattice import Lattice
-from segkit_plugins.inference.posterior import Posterior
-from segkit_plugins.inference.untrained import first_odds, with_evidence
-from segkit_plugins.inference.word_scores import add_stream, speaker_stream
+from segkit_plugins.inference import (
+    DEFAULT_SPAN,
+    Evidence,
+    Lattice,
+    Posterior,
+    add_stream,
+    candidates,
+    first_odds,
+    least_error,
+    solve,
+    speaker_stream,
+    with_confidence,
+    with_evidence,
+)
 
 
 @attrs.frozen

@@ -9,9 +9,8 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.features.windows import around
-from segkit_plugins.inference.constraints import allowed_starts
-from segkit_plugins.inference.engine import candidates, solve
+from segkit_plugins.features.utterance_windows import around
+from segkit_plugins.inference import allowed_starts, candidates, solve
 
 HONOURED = frozenset({"topics", "min_length", "max_length"})
 # Length limits may also cut at one place in this many words; if that fails, anywhere.

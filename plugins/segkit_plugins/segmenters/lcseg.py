@@ -6,7 +6,7 @@ import numpy as np
 import segkit
 from segkit import Floats
 from segkit_plugins.features.lexical_cohesion import LexicalCohesion, chains
-from segkit_plugins.features.windows import around
+from segkit_plugins.features.utterance_windows import around
 from segkit_plugins.segmenters.dips import (
     HONOURED,
     at_dips,

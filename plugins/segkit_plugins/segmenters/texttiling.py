@@ -5,7 +5,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.inference.compiled import kernel
+from segkit_plugins.compiled import kernel
 from segkit_plugins.segmenters.dips import HONOURED, at_dips, depth_scores, fitted, spaced
 
 # Hearst keeps boundaries three sequences apart.

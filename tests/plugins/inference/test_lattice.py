@@ -7,10 +7,8 @@ from scipy.special import logsumexp
 
 import segkit
 from segkit.testing import all_segmentations, synthetic_meeting
-from segkit_plugins.inference.decoding import Loss, least_error
-from segkit_plugins.inference.lattice import Lattice
-from segkit_plugins.inference.posterior import Posterior
-from segkit_plugins.inference.word_scores import add_marginals
+from segkit_plugins.inference import Lattice, Loss, Posterior, least_error
+from segkit_plugins.inference.dirichlet import add_marginals
 from tiny import document_of, frequencies
 
 

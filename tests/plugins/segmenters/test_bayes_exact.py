@@ -13,7 +13,7 @@ from scipy.special import betaln, comb, gammaln, logsumexp
 
 import segkit
 from segkit.testing import all_segmentations
-from segkit_plugins.inference.evidence import Evidence
+from segkit_plugins.inference import Evidence
 from segkit_plugins.segmenters.bayes.chain import Chain
 from segkit_plugins.segmenters.bayes.segmenter import Bayes
 from segkit_plugins.segmenters.bayes.token_sweep import sweep_tokens

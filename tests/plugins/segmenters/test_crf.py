@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 
 import segkit
 from segkit.testing import all_segmentations, synthetic_meeting
-from segkit_plugins.inference.engine import solve
+from segkit_plugins.inference import solve
 from segkit_plugins.segmenters.crf import potentials, variants
 from segkit_plugins.segmenters.crf.fit_potentials import Problem
 from segkit_plugins.segmenters.crf.mix import forms_of

@@ -13,8 +13,8 @@ import segkit
 from results import awkward_result, result_of, shown, timed
 from segkit import Utterance
 from segkit.testing import synthetic_meeting
-from segkit_plugins.writers.clues import clues_by_index
-from segkit_plugins.writers.lanes import RESOLUTION, Lanes
+from segkit_plugins.writers.report.clues import clues_by_index
+from segkit_plugins.writers.report.lanes import RESOLUTION, Lanes
 
 SPEECH = [
     Utterance("The roof leaks, and roofs cost money.", 0, 10, "Ann"),

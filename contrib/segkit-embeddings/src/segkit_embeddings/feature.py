@@ -10,7 +10,7 @@ from segkit import Floats
 from segkit_embeddings.encoder import Encoder, Pooling
 from segkit_embeddings.files import model_file
 from segkit_embeddings.trail import Trail
-from segkit_plugins.features.streams import standardised
+from segkit_plugins.features.word_windows import standardised
 
 # Words before and after. The uneven pairs ask whether an opening belongs to what came before,
 # and whether a closing belongs to what follows.

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit import Bools, Floats, Ints
-from segkit_plugins.inference.compiled import kernel
+from segkit_plugins.compiled import kernel
 
 # A weight this far below the largest is lost to rounding.
 _NEGLIGIBLE = 37.0

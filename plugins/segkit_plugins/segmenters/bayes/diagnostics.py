@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from segkit import Floats, Ints
-from segkit_plugins.inference.posterior import Posterior
+from segkit_plugins.inference import Posterior
 
 
 def _split_scores(traces: Floats) -> Floats | None:

@@ -7,11 +7,9 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.inference.constraints import allowed_starts
-from segkit_plugins.inference.engine import candidates, solve
-from segkit_plugins.inference.evidence import Evidence
+from segkit_plugins.inference import Evidence, allowed_starts, candidates, solve
+from segkit_plugins.inference.dirichlet import log_rising
 from segkit_plugins.inference.prior_tables import PriorTables
-from segkit_plugins.inference.word_scores import log_rising
 from segkit_plugins.segmenters.bayes.boundary_moves import Counts, Tables
 from segkit_plugins.segmenters.bayes.token_sweep import Indexes
 

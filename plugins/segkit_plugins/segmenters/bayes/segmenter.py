@@ -10,10 +10,14 @@ import numpy as np
 
 import segkit
 from segkit import Ints
-from segkit_plugins.features.windows import moving_average
-from segkit_plugins.inference.decoding import least_error, most_probable, with_confidence
-from segkit_plugins.inference.evidence import Evidence
-from segkit_plugins.inference.posterior import Posterior
+from segkit_plugins.features.utterance_windows import moving_average
+from segkit_plugins.inference import (
+    Evidence,
+    Posterior,
+    least_error,
+    most_probable,
+    with_confidence,
+)
 from segkit_plugins.segmenters.bayes.boundary_moves import Counts
 from segkit_plugins.segmenters.bayes.model import Model
 from segkit_plugins.segmenters.bayes.run import Run, sample

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit import Floats, Ints
-from segkit_plugins.inference.compiled import kernel
+from segkit_plugins.compiled import kernel
 
 Indexes = NDArray[np.uint32]
 

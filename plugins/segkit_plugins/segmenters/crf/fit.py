@@ -10,7 +10,7 @@ from scipy import optimize, special
 
 import segkit
 from segkit import Floats
-from segkit_plugins.inference.decoding import NEAR_WORDS, Loss, least_error, nearby_probabilities
+from segkit_plugins.inference import NEAR_WORDS, Loss, least_error, nearby_probabilities
 from segkit_plugins.segmenters.crf.examples import Example
 from segkit_plugins.segmenters.crf.fit_potentials import FIRST_WEIGHTS, Problem, fit_potentials
 from segkit_plugins.segmenters.crf.fit_scorer import Recipe, fit_scorer

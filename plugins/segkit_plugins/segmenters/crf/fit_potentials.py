@@ -10,8 +10,7 @@ from scipy import optimize
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.inference.engine import DEFAULT_SPAN, solve
-from segkit_plugins.inference.lattice import Lattice
+from segkit_plugins.inference import DEFAULT_SPAN, Lattice, solve
 from segkit_plugins.segmenters.crf import potentials
 from segkit_plugins.segmenters.crf.potentials import Weights
 from segkit_plugins.segmenters.crf.scorer import Singles

@@ -7,7 +7,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.features.streams import word_range
+from segkit_plugins.features.word_windows import word_range
 
 _ZONES = ((0, 10), (10, 40))
 # Uses of a word this near belong to the same boundary, and cannot vouch for it.

@@ -9,11 +9,9 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.features.streams import gaps
-from segkit_plugins.inference.compiled import kernel
-from segkit_plugins.inference.engine import DEFAULT_SPAN
-from segkit_plugins.inference.lattice import Lattice
-from segkit_plugins.inference.word_scores import add_stream
+from segkit_plugins.compiled import kernel
+from segkit_plugins.features.word_windows import gaps
+from segkit_plugins.inference import DEFAULT_SPAN, Lattice, add_stream
 from segkit_plugins.segmenters.crf.habits import habit_columns
 
 Weights = Mapping[str, float]

@@ -12,13 +12,20 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.inference.constraints import allowed_starts
-from segkit_plugins.inference.decoding import NEAR_WORDS, Loss, least_error, with_confidence
-from segkit_plugins.inference.engine import DEFAULT_SPAN, solve
-from segkit_plugins.inference.evidence import Evidence
-from segkit_plugins.inference.lattice import Lattice
-from segkit_plugins.inference.posterior import Posterior
-from segkit_plugins.inference.untrained import first_odds, with_evidence
+from segkit_plugins.inference import (
+    DEFAULT_SPAN,
+    NEAR_WORDS,
+    Evidence,
+    Lattice,
+    Loss,
+    Posterior,
+    allowed_starts,
+    first_odds,
+    least_error,
+    solve,
+    with_confidence,
+    with_evidence,
+)
 from segkit_plugins.segmenters.crf import potentials
 from segkit_plugins.segmenters.crf.inputs import Inputs
 from segkit_plugins.segmenters.crf.state import Level, State

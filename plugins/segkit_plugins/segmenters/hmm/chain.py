@@ -12,7 +12,7 @@ import attrs
 import numpy as np
 
 from segkit import Floats, Ints
-from segkit_plugins.inference.compiled import kernel
+from segkit_plugins.compiled import kernel
 
 # The recursions are scaled, not in logs. Their products stay above exp(-2 * penalty).
 MAX_PENALTY = 300

@@ -10,8 +10,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.inference.constraints import allowed_starts
-from segkit_plugins.inference.decoding import least_error, with_confidence
+from segkit_plugins.inference import allowed_starts, least_error, with_confidence
 from segkit_plugins.segmenters.hmm import tuning
 from segkit_plugins.segmenters.hmm.chain import MAX_PENALTY, Paths, switches, viterbi
 from segkit_plugins.segmenters.hmm.emissions import Emissions, Vocabulary, learn

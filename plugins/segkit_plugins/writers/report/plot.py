@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import attrs
 
 import segkit
-from segkit_plugins.writers.lanes import Lanes, reference_parameter
+from segkit_plugins.writers.report.lanes import Lanes, reference_parameter
 
 if TYPE_CHECKING:
-    from segkit_plugins.writers.drawing import Picture
+    from segkit_plugins.writers.report.drawing import Picture
 
 
 @attrs.frozen
@@ -28,7 +28,7 @@ class Plot(segkit.Writer):
             raise segkit.OptionError(
                 'plots need matplotlib: pip install matplotlib, or install segkit as ".[plot]"'
             ) from None
-        from segkit_plugins.writers.drawing import draw
+        from segkit_plugins.writers.report.drawing import draw
 
         return draw(result, Lanes.of(result, self.reference), self.width)
 

@@ -14,8 +14,8 @@ from matplotlib.font_manager import get_font_names
 from rich.cells import cell_len, set_cell_size
 
 import segkit
-from segkit_plugins.writers.lanes import RESOLUTION, Axis, Block, Lanes, Voice
 from segkit_plugins.writers.outline import one_line, summary
+from segkit_plugins.writers.report.lanes import RESOLUTION, Axis, Block, Lanes, Voice
 
 _INK = "#566174"
 _POINTS = 8

@@ -1,4 +1,4 @@
-"""A result as one line of JSON."""
+"""The writers for JSON and for JSON Lines."""
 
 from typing import Any
 
@@ -49,3 +49,13 @@ class Json(segkit.Writer):
             known = result.probabilities
             fields["probabilities"] = None if known is None else known.round(6).tolist()
         return segkit.json_line(fields)
+
+
+@attrs.frozen
+class JsonLines(segkit.Writer):
+    """segkit JSON Lines, with `topic` and `subtopic` on the utterances that open them."""
+
+    suffix = ".jsonl"
+
+    def write(self, result: segkit.Result) -> str:
+        return segkit.to_jsonl(result.transcript, result.segmentation)

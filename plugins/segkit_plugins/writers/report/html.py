@@ -14,13 +14,13 @@ import numpy as np
 
 import segkit
 from segkit_plugins.writers import outline
-from segkit_plugins.writers.clues import clues_by_index
-from segkit_plugins.writers.lanes import RESOLUTION, Axis, Block, Lanes, reference_parameter
+from segkit_plugins.writers.report.clues import clues_by_index
+from segkit_plugins.writers.report.lanes import RESOLUTION, Axis, Block, Lanes, reference_parameter
 
 
 @cache
 def _asset(name: str) -> str:
-    return (files("segkit_plugins.writers") / "templates" / name).read_text("utf-8")
+    return (files("segkit_plugins.writers.report") / "templates" / name).read_text("utf-8")
 
 
 @cache

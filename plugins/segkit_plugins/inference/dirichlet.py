@@ -4,7 +4,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.inference.compiled import kernel
+from segkit_plugins.compiled import kernel
 from segkit_plugins.inference.lattice import Lattice
 
 

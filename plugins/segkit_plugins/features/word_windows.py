@@ -6,7 +6,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.inference.compiled import kernel
+from segkit_plugins.compiled import kernel
 
 
 def word_range(document: segkit.Document, since: int, until: int) -> tuple[Ints, Ints]:
