@@ -2,13 +2,14 @@
 
 COMPONENTS = {
     "ami": ("corpora.nxt.ami:Ami", "The AMI Meeting Corpus in its NXT layout."),
+    "ass": ("subtitles.ass:Ass", "SubStation Alpha subtitles (.ass and .ssa)."),
     "assemblyai": ("assemblyai:AssemblyAi", "AssemblyAI JSON."),
     "aws": ("aws:AwsTranscribe", "Amazon Transcribe JSON."),
     "choi": (
         "corpora.choi:Choi",
         "Choi's format: one sentence a line, with ========== between topics.",
     ),
-    "csv": ("table.reader:Table", "CSV or TSV with a header row, from Whisper or a spreadsheet."),
+    "csv": ("table.reader:Table", "CSV and TSV tables with a header row, and Audacity labels."),
     "ctm": ("asr.nist:Ctm", "NIST CTM files, which have one timed word on each row."),
     "deepgram": ("deepgram:Deepgram", "Deepgram JSON."),
     "icsi": ("corpora.nxt.icsi:Icsi", "The ICSI Meeting Corpus in its NXT layout."),
@@ -28,6 +29,7 @@ COMPONENTS = {
     "stm": ("asr.nist:Stm", "NIST STM files, which have one timed turn on each row."),
     "teams": ("exports.teams:Teams", "Microsoft Teams' .docx, current and legacy."),
     "text": ("freeform.reader:Text", "`Name: text` or prose, in text, Markdown or .docx."),
+    "ttml": ("subtitles.ttml:Ttml", "TTML and DFXP captions, as Apple Podcasts writes them."),
     "vtt": (
         "subtitles.reader:WebVtt",
         "WebVTT subtitles, as Zoom, Teams, Webex, YouTube and Whisper write them.",

@@ -213,5 +213,5 @@ class _Speech:
         time, characters = times[after - 1], cut - places[after - 1]
         if after == len(places):
             return round(time + characters / _CHARACTERS_PER_SECOND, 3)
-        share = characters / (places[after] - places[after - 1])
-        return min(round(time + share * (times[after] - time), 3), max(time, times[after]))
+        fraction = characters / (places[after] - places[after - 1])
+        return min(round(time + fraction * (times[after] - time), 3), max(time, times[after]))

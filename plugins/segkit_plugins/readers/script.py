@@ -122,7 +122,7 @@ def longest_rise(values: dict[int, float]) -> set[int]:
 
 
 def _segmentation(headings: Sequence[tuple[int, int, str]], size: int) -> segkit.Segmentation:
-    """The highest level that parts the speech gives the topics, and lower ones the sub-topics."""
+    """The highest level that splits the speech gives the topics, and lower ones the sub-topics."""
     top = min((level for index, level, _ in headings if index), default=1)
     topics: dict[int, str] = {}
     subtopics: dict[int, str] = {}

@@ -47,16 +47,17 @@ class Span:
 def mend_order(spans: Sequence[Span], in_order: bool, of_day: bool) -> list[str]:
     """Change the times that contradict the order of the file, and return the findings."""
     falls = [index for index in range(1, len(spans)) if _falls(spans, index, in_order)]
+    lanes = [spans] if in_order or not falls else _lanes(spans, falls)
     restarts: list[Span] = []
-    if falls:
-        if not in_order and _needs_sorting(spans, falls):
-            return []
-        restarts = _Walk(spans, in_order, of_day).restarts
-    _mark_far_ends([span for span in spans if not span.stray], of_day)
+    for lane in lanes if falls else ():
+        restarts += _Walk(lane, in_order, of_day).restarts
+    if len(lanes) == 1:
+        _mark_far_ends([span for span in spans if not span.stray], of_day)
     strays = [span for span in spans if span.stray and span.size]
     first_stray = segkit.clock(strays[0].start) if strays else ""
-    if any(span.stray for span in spans):
-        _estimate_strays(spans)
+    for lane in lanes:
+        if any(span.stray for span in lane):
+            _estimate_strays(lane)
     findings = []
     if restarts:
         count = f"{len(restarts)} times, first " if len(restarts) > 1 else ""
@@ -76,27 +77,46 @@ def _falls(spans: Sequence[Span], index: int, in_order: bool) -> bool:
     return span.start < last.start or is_new_window
 
 
-def _needs_sorting(spans: Sequence[Span], falls: Sequence[int]) -> bool:
-    """Whether the times are right, and the rows are listed by channel or in no order at all."""
-    runs = [spans[low:high] for low, high in pairwise([0, *falls, len(spans)])]
-    by_start = sorted((s.start, s.reach, number) for number, run in enumerate(runs) for s in run)
-    reached = accumulate((reach for _, reach, _ in by_start), max)
-    pairs = zip(by_start[1:], reached, strict=False)
-    collided = sum(max(0, min(reach, before) - start) for (start, reach, _), before in pairs)
-    spoken = sorted(sum(span.reach - span.start for span in run) for run in runs)
-    others = sum(spoken[:-1])
-    voices = [{span.speaker for span in run} for run in runs]
-    everyone = set().union(*voices)
-    if None not in everyone and len(everyone) == sum(map(len, voices)):
+def _lanes(spans: Sequence[Span], falls: Sequence[int]) -> list[Sequence[Span]]:
+    """Split rows that are listed by channel, or in no order at all, into ordered lists."""
+    final = {span.speaker: index for index, span in enumerate(spans)}
+    heard_until = list(accumulate((final[span.speaker] for span in spans), max))
+    cuts = [
+        index
+        for index in falls
+        if heard_until[index - 1] < index
+        if index == 1 or spans[index].start < spans[index - 2].start
+    ]
+    if cuts:
+        channels = [spans[low:high] for low, high in pairwise([0, *cuts, len(spans)])]
+        collided, others, _ = _merged(channels)
         # Two recordings that were joined would talk over each other most of the time.
-        lengths = sorted(run[-1].reach - run[0].start for run in runs)
-        return collided <= max(0.6 * others, 0.2 * sum(lengths[:-1]))
-    if len(spans) == 3 and by_start[-1][0] - by_start[0][0] <= _LATE_LISTING:
-        return collided <= 0.1 * others
+        lengths = sorted(lane[-1].reach - lane[0].start for lane in channels)
+        if collided <= max(2, 0.6 * others, 0.2 * sum(lengths[:-1])):
+            return channels
+    runs = [spans[low:high] for low, high in pairwise([0, *falls, len(spans)])]
+    collided, others, alternations = _merged(runs)
+    starts = {span.start for span in spans}
     if len(falls) > max(2, len(spans) / 3) or len(falls) == len(spans) - 1 > 1:
-        return collided <= 0.4 * others and 2 * len({s.start for s in spans}) > len(spans)
-    alternations = sum(a[2] != b[2] for a, b in pairwise(by_start))
-    return alternations > 3 * len(runs) and collided <= 0.1 * others
+        is_unsorted = collided <= 0.4 * others and 2 * len(starts) > len(spans)
+    else:
+        is_tiny = len(spans) == 3 and max(starts) - min(starts) <= _LATE_LISTING
+        is_unsorted = (is_tiny or alternations > 3 * len(runs)) and collided <= 0.1 * others
+    return runs if is_unsorted else [spans]
+
+
+def _merged(lanes: Sequence[Sequence[Span]]) -> tuple[float, float, int]:
+    """Measure how well lists fit together when they are sorted by start.
+
+    Returns:
+        The seconds of speech that collide, the seconds of speech outside the fullest list, and
+        how often the list changes.
+    """
+    merged = sorted((s.start, s.reach, number) for number, lane in enumerate(lanes) for s in lane)
+    pairs = zip(merged[1:], accumulate((reach for _, reach, _ in merged), max), strict=False)
+    collided = sum(max(0, min(reach, reached) - start) for (start, reach, _), reached in pairs)
+    spoken = sorted(sum(span.reach - span.start for span in lane) for lane in lanes)
+    return collided, sum(spoken[:-1]), sum(a[2] != b[2] for a, b in pairwise(merged))
 
 
 class _Walk:
@@ -200,7 +220,7 @@ class _Walk:
             if last.start - span.start > _LATE_LISTING or (leaves_hole and span.end is not None):
                 return False
             if span.speaker is None:
-                if span.end is None or len(behind) > 2 or repeats_opening:
+                if span.end is None or len(behind) > 2 or span.start <= spans[first].start:
                     return False
             elif self._latest.get(span.speaker, span.start) > span.start:
                 return False

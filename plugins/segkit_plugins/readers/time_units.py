@@ -14,7 +14,6 @@ _DAY = 24 * _HOUR
 _EARLIEST_TIME_OF_DAY = 6 * _HOUR
 _EARLIEST_UNIX_TIME = 10**8
 _FRAME_RATES = (25, 30, 50, 60, 100)
-_UNIT_NAMES = {"s": "seconds", "ms": "milliseconds"}
 # A rate from fewer pieces than this is no reason to doubt a format's usual unit.
 _ENOUGH_PIECES = 10
 
@@ -103,21 +102,20 @@ def _unit_by_rate(
     if slowest <= rate <= 0.04 and length >= shortest:
         found = "ms"
     elif (rate >= 0.3 or length < 60) and not too_fast:
-        # A format that counts milliseconds has whole numbers, and hundreds of them for a piece.
-        found = "ms" if usual == "ms" and is_whole and length >= 60 else "s"
+        found = "s"
     else:
         readings = "seconds, minutes or a longer unit" if too_fast else "seconds or milliseconds"
-        if not usual and (is_whole or too_fast):
+        if (too_fast and usual != "s") or (is_whole and not usual):
             raise UnclearUnit(readings)
         found = usual or "s"
-        if len(spans) >= _ENOUGH_PIECES and (found == "s" or not 0.0003 < rate < 0.1):
-            speed = "fast" if too_fast or (found == "ms" and rate > 0.04) else "slow"
+        if len(spans) >= _ENOUGH_PIECES and found == "s":
+            speed = "fast" if too_fast else "slow"
             findings.append(
-                f"the speech is far too {speed} for times in {_UNIT_NAMES[found]}; "
+                f"the speech is far too {speed} for times in seconds; "
                 f"if they have another unit, {remedy}"
             )
-    if found != (usual or "s"):
-        findings.append(f"read the times as {_UNIT_NAMES[found]}, going by the rate of speech")
+    if found == "ms" != usual:
+        findings.append("read the times as milliseconds, going by the rate of speech")
     return found
 
 

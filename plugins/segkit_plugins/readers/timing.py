@@ -60,6 +60,13 @@ class Timed(NamedTuple):
         return None if number is None or shift is None else round(number * self.scale + shift, 6)
 
 
+def of_day_parameter() -> bool | None:
+    """Declare the reader's parameter with which a user overrules the guess about the clock."""
+    return segkit.parameter(
+        None, "Whether the clock shows the time of day. By default it does if it opens past 6:00."
+    )
+
+
 def read_times(
     rows: Sequence[Row],
     source: segkit.Source | None = None,
@@ -98,7 +105,7 @@ def read_times(
             scale, findings = to_seconds(spans, unit, usual_unit, remedy)
         except UnclearUnit as error:
             row = rows[max(spans, key=lambda span: span.written.amount).index]
-            shown = row.start.amount if isinstance(row.start, Time) else row.start
+            shown = f"{row.start.amount:.15g}" if isinstance(row.start, Time) else row.start
             cause = f"cannot tell whether times such as {shown} are {error}; {remedy}"
             raise ValueError(cause) from None
         findings += count_from_first(spans, of_day, lambda day: mend_order(spans, in_order, day))

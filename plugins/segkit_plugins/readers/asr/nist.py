@@ -1,4 +1,4 @@
-"""NIST's CTM (a word a row) and STM (a turn a row), and the speakers of an RTTM."""
+"""The readers of NIST's CTM and STM files. An RTTM file can name the speakers of a CTM."""
 
 import re
 from bisect import bisect_right
@@ -9,6 +9,7 @@ from itertools import accumulate, islice
 import attrs
 
 import segkit
+from segkit_plugins.readers import precedence, timing
 from segkit_plugins.readers.json.node import shown
 from segkit_plugins.readers.json.records import is_json
 from segkit_plugins.readers.regroup import regroup
@@ -27,8 +28,6 @@ _ROWS = {
     ),
     "stm": re.compile(rf"(?:\S++\s++){{3}}{_NUMBER}\s++{_NUMBER}(?:\s.*)?"),
 }
-# Below a table with a header, whose rows can look the same.
-_SURE = 0.82
 _OPENING_ROWS = 20
 _OPENING_CHARACTERS = 50_000
 _LABEL = re.compile(r"^<[^<>\s]*+>(?:\s|$)")
@@ -40,6 +39,8 @@ _ABSENT = frozenset({"NA", "<NA>"})
 _CHANNEL = " "
 
 _Row = tuple[int, list[str]]
+# The utterances of one recording, and the notes on its times.
+_Speech = tuple[list[segkit.Utterance], list[str]]
 
 
 def _format(source: segkit.Source) -> str | None:
@@ -79,15 +80,13 @@ def _seconds(field: str, what: str) -> float:
     return float(field.replace(",", "."))
 
 
-def _lasting(text: str, start: str, duration: str, speaker: str) -> segkit.Utterance:
+def _span(start: str, duration: str) -> tuple[float, float]:
     begins = _seconds(start, "start")
-    return segkit.Utterance(
-        text, begins, round(begins + _seconds(duration, "duration"), 6), speaker
-    )
+    return begins, round(begins + _seconds(duration, "duration"), 6)
 
 
 def _transcripts(
-    source: segkit.Source, speech: Callable[[str, list[_Row]], list[segkit.Utterance]]
+    source: segkit.Source, speech: Callable[[str, list[_Row]], _Speech]
 ) -> Iterator[segkit.Transcript]:
     if _format(source) == "rttm":
         raise source.error(
@@ -95,32 +94,32 @@ def _transcripts(
             "give a CTM, with --reader ctm:speakers=FILE.rttm"
         )
     recordings = {name: speech(name, rows) for name, rows in _recordings(source).items()}
-    silent = [name for name, utterances in recordings.items() if not utterances]
+    silent = [name for name, (utterances, _) in recordings.items() if not utterances]
     if len(silent) == len(recordings):
         raise source.error("holds no speech")
     notes = tuple(f"left out the recording {shown(name)}, which has no words" for name in silent)
-    for name, utterances in recordings.items():
+    for name, (utterances, own_notes) in recordings.items():
         if utterances:
             name = name if len(recordings) > 1 else source.stem
-            yield segkit.Transcript(utterances, name, source.name, notes=notes)
+            yield segkit.Transcript(utterances, name, source.name, notes=(*notes, *own_notes))
             notes = ()
 
 
 @attrs.frozen
 class Ctm(segkit.CorpusReader):
-    """Timed words; each recording is a transcript. Channels are not speakers."""
+    """Reads timed words. Each recording is a transcript, and channels are not speakers."""
 
     speakers: str | None = segkit.parameter(None, "An RTTM file that says who spoke when.")
 
     def recognises(self, source: segkit.Source) -> float:
-        return _SURE * (_format(source) in ("ctm", "rttm"))
+        return precedence.NIST_ROWS * (_format(source) in ("ctm", "rttm"))
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
         rttm = segkit.Source.from_path(self.speakers) if self.speakers else None
         turns = _recordings(rttm, 1) if rttm else {}
 
-        def speech(name: str, rows: list[_Row]) -> list[segkit.Utterance]:
-            channels = _channels(source, rows)
+        def speech(name: str, rows: list[_Row]) -> _Speech:
+            channels, notes = _channels(source, rows)
             if rttm:
                 if name not in turns:
                     raise rttm.error(f"has no speakers for the recording {shown(name)}")
@@ -129,14 +128,16 @@ class Ctm(segkit.CorpusReader):
             return [
                 attrs.evolve(u, speaker=None) if (u.speaker or "").startswith(_CHANNEL) else u
                 for u in regroup_turns(turns_of(channels))
-            ]
+            ], notes
 
         return _transcripts(source, speech)
 
 
-def _channels(source: segkit.Source, rows: list[_Row]) -> list[list[segkit.Utterance]]:
-    """Each channel's words in order of time, with the first of any alternatives."""
-    channels = defaultdict(list)
+def _channels(
+    source: segkit.Source, rows: list[_Row]
+) -> tuple[list[list[segkit.Utterance]], list[str]]:
+    """Each channel's words in order of time, with the first of any alternatives, and the notes."""
+    words, lanes = [], []
     later_choice: list[bool] = []
     for number, fields in rows:
         word = fields[4]
@@ -152,12 +153,29 @@ def _channels(source: segkit.Source, rows: list[_Row]) -> list[list[segkit.Utter
                     _seconds(fields[5], "confidence after the word")
                 named = len(fields) > 7 and fields[7] not in _ABSENT
                 speaker = fields[7] if named else _CHANNEL + fields[1]
-                channels[fields[1]].append(_lasting(word, fields[2], fields[3], speaker))
+                words.append(timing.Row(word, *_span(*fields[2:4]), speaker, number))
+                lanes.append(fields[1])
         except segkit.InputError as error:
             raise source.error(str(error), number) from None
     if later_choice:
         raise source.error("<ALT_BEGIN> has no <ALT_END>; is the file cut off?", rows[-1][0])
-    return [sorted(words, key=lambda word: word.start or 0) for words in channels.values()]
+    pieces, notes = _timed(source, words, lanes)
+    channels = defaultdict(list)
+    for lane, piece in zip(lanes, pieces, strict=True):
+        channels[lane].append(piece)
+    return [sorted(lane, key=lambda word: word.start or 0) for lane in channels.values()], notes
+
+
+def _timed(source: segkit.Source, rows: list[timing.Row], channels: list[str]) -> _Speech:
+    """Read each channel's times by themselves, since the formats list one channel after another."""
+    lanes, timed = defaultdict(list), {}
+    for channel, row in zip(channels, rows, strict=True):
+        lanes[channel].append(row)
+    for channel, lane in lanes.items():
+        timed[channel] = timing.read_times(lane, source, usual_unit="s")
+    pieces = {channel: iter(lane.pieces) for channel, lane in timed.items()}
+    notes = [note for lane in timed.values() for note in lane.notes]
+    return [next(pieces[channel]) for channel in channels], notes[:1]
 
 
 class _Diary:
@@ -170,10 +188,9 @@ class _Diary:
                 try:
                     if len(fields) < 8:
                         raise segkit.InputError("the row ends before its speaker")
-                    turn = _lasting("", fields[3], fields[4], fields[7])
+                    self._turns.append((*_span(*fields[3:5]), fields[7]))
                 except segkit.InputError as error:
                     raise source.error(str(error), number) from None
-                self._turns.append((turn.start or 0, turn.end or 0, fields[7]))
         self._turns.sort()
         self._starts = [start for start, _, _ in self._turns]
         self._reached = list(accumulate((end for _, end, _ in self._turns), max))
@@ -188,29 +205,32 @@ class _Diary:
             if (overlap := min(end, high) - max(start, low)) >= most:
                 most, speaker = overlap, name
             index -= 1
-        return segkit.Utterance(word.text, start, end, speaker)
+        return attrs.evolve(word, speaker=speaker)
 
 
 @attrs.frozen
 class Stm(segkit.CorpusReader):
-    """Timed turns; each recording is a transcript."""
+    """Reads timed turns. Each recording is a transcript."""
 
     def recognises(self, source: segkit.Source) -> float:
-        return _SURE * (_format(source) == "stm")
+        return precedence.NIST_ROWS * (_format(source) == "stm")
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
-        return _transcripts(
-            source, lambda _, rows: regroup(_turn(source, *row) for row in rows).utterances
-        )
+        def speech(_: str, rows: list[_Row]) -> _Speech:
+            turns = [_turn(source, *row) for row in rows]
+            pieces, notes = _timed(source, turns, [fields[1] for _, fields in rows])
+            return regroup(pieces).utterances, notes
+
+        return _transcripts(source, speech)
 
 
-def _turn(source: segkit.Source, number: int, fields: list[str]) -> segkit.Utterance:
+def _turn(source: segkit.Source, number: int, fields: list[str]) -> timing.Row:
     text = _LABEL.sub("", " ".join(fields[5:]))
     for _ in range(_DEEPEST_ALTERNATIVES if "{" in text else 0):
         text = _ALTERNATIVES.sub(r" \1 ", text)
     text = " ".join(word for word in text.split() if word.lower() not in _NO_WORD)
     try:
         start, end = _seconds(fields[3], "start"), _seconds(fields[4], "end")
-        return segkit.Utterance(text, start, end, fields[2])
+        return timing.Row(text, start, end, fields[2], number)
     except segkit.InputError as error:
         raise source.error(str(error), number) from None

@@ -1,4 +1,4 @@
-"""What Whisper, whisper.cpp and faster-whisper print while they work."""
+"""The reader of what Whisper, whisper.cpp and faster-whisper print while they work."""
 
 import re
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import attrs
 
 import segkit
-from segkit_plugins.readers import names
+from segkit_plugins.readers import names, precedence
 from segkit_plugins.readers.clock import CLOCK
 from segkit_plugins.readers.exports.base import OVERLAP
 from segkit_plugins.readers.lines import left_out, opening, read_lines
@@ -24,7 +24,7 @@ _NOT_SPEECH = r"\[SPEAKER_TURN\]|\[BLANK_AUDIO\]"
 
 @attrs.frozen
 class Console(segkit.CorpusReader):
-    """Lines like `[00:00:01.000 --> 00:00:04.000]  speech`, among the recogniser's messages."""
+    """Reads lines like `[00:00:01.000 --> 00:00:04.000]  speech`, among a program's messages."""
 
     def recognises(self, source: segkit.Source) -> float:
         lines = opening(source, _OPENING_LINES)
@@ -33,7 +33,7 @@ class Console(segkit.CorpusReader):
         if not timed:
             return 0.0
         rest = sum(not re.match(_LOG, line.text) for line in lines[timed[0] :])
-        return 0.95 if 3 * len(timed) >= rest else 0.0
+        return precedence.CONSOLE if 3 * len(timed) >= rest else 0.0
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
         is_caption, not_speech = re.compile(_CAPTION).fullmatch, re.compile(_NOT_SPEECH)

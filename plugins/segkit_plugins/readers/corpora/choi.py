@@ -1,11 +1,11 @@
-"""The format of Choi (2000): a sentence a line, and `==========` between topics."""
+"""The format of Choi (2000): one sentence on each line, and `==========` between topics."""
 
 from collections.abc import Iterable
 
 import attrs
 
 import segkit
-from segkit_plugins.readers import names
+from segkit_plugins.readers import names, precedence
 from segkit_plugins.readers.lines import Line, left_out, opening, read_lines
 from segkit_plugins.readers.script import Script
 
@@ -14,7 +14,7 @@ MARK = "=" * 10
 
 @attrs.frozen
 class Choi(segkit.CorpusReader):
-    """Text with topic marks, which become the reference `top`. Each line opens an utterance."""
+    """Reads text whose topic marks become the reference `top`. Each line opens an utterance."""
 
     split: bool = segkit.parameter(
         True, "Cut a line that is long or holds several sentences. Published scores do not."
@@ -27,8 +27,8 @@ class Choi(segkit.CorpusReader):
             return 0.0
         # One such line near the top may underline a title; `text` reads that, and named turns.
         is_plain = not any(line.text[0] == "#" or ": " in line.text[:40] for line in lines)
-        parts_lines = any(not lines[index - 1].opens for index in marks)
-        return 0.6 if marks[0] == 0 or (is_plain and parts_lines) else 0.0
+        splits_lines = any(not lines[index - 1].opens for index in marks)
+        return precedence.TOPIC_RULES if marks[0] == 0 or (is_plain and splits_lines) else 0.0
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
         lines = read_lines(source)

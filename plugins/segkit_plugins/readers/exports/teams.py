@@ -9,9 +9,8 @@ import segkit
 from segkit_plugins.readers import names
 from segkit_plugins.readers.exports.base import NAME_AND_TIME, BlockReader
 from segkit_plugins.readers.lines import Line, is_word, opening, read_lines
-from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.subtitles.cues import HEADER, is_timing, read_cues
-from segkit_plugins.readers.subtitles.reader import read_subtitles
+from segkit_plugins.readers.subtitles.reader import read_subtitles, transcript_of, voiced
 
 
 @attrs.frozen
@@ -64,10 +63,7 @@ def _is_legacy(lines: Sequence[Line]) -> bool:
 def _read_legacy(source: segkit.Source) -> segkit.Transcript:
     cues, notes = read_cues(source)
     known = names.plausible(cue.lines[0] for cue in cues if len(cue.lines) > 1)
-    pieces = []
     for cue in cues:
         name = cue.lines.pop(0) if cue.lines and cue.lines[0] in known else None
-        pieces.append(segkit.Utterance(" ".join(cue.lines), cue.start, cue.end, name))
-    return names.with_full_names(
-        segkit.Transcript(regroup(pieces).utterances, source.stem, source.name, {}, tuple(notes))
-    )
+        cue.lines = [voiced(name, " ".join(cue.lines))]
+    return transcript_of(source, cues, notes)

@@ -6,6 +6,7 @@ import attrs
 
 import segkit
 from segkit_plugins.readers.clock import CLOCK, seconds
+from segkit_plugins.readers.lines import Line, left_out
 
 HEADER = re.compile(r"\ufeff?(?:WEBVTT(?:\s|$)|(?i:webvtt)$)")
 WEBEX_ID = re.compile(r'\d+\s"(.*)"\s\(\d+\)')
@@ -29,8 +30,8 @@ class Cue:
     Attributes:
         line: The number of its timing line.
         id: The line above that, or "".
-        start: Seconds.
-        end: Seconds.
+        start: When it appears, in seconds.
+        end: When it disappears, in seconds.
         lines: Its lines that are not blank, markup included.
         last_row_blank: A line of spaces follows them, as where a rolling caption has moved up.
     """
@@ -53,10 +54,10 @@ def is_timing(line: str) -> bool:
 
 
 def read_cues(source: segkit.Source) -> tuple[list[Cue], list[str]]:
-    """The cues in file order, and notes for the user."""
+    """The cues in the order of the file with their times as written, and notes for the user."""
     parser = _Parser(source)
     parser.parse()
-    parser.set_times()
+    parser.parse_times()
     return parser.cues, parser.notes
 
 
@@ -69,7 +70,7 @@ class _Parser:
         self._after_header: set[int] = set()
         # Lines above the first cue gather in this one.
         self._cue = Cue(0, "")
-        # How many of the cue's last lines a blank line has parted from it; None if none has come.
+        # How many of the cue's last lines a blank line has split from it; None if none has come.
         self._loose: int | None = 0
 
     def parse(self) -> None:
@@ -143,7 +144,7 @@ class _Parser:
         if not self.cues:
             name = name or last.id
             if last.lines:
-                self.notes.append(f"left out the text above the first cue: {last.lines[0][:60]!r}")
+                self.notes += left_out("above the first cue", [Line(0, t) for t in last.lines])
         self._cue = Cue(number, name, lines=[timing[3].strip()] if timing[3].strip() else [])
         self.cues.append(self._cue)
         self._clocks.append((timing[1], timing[2]))
@@ -189,30 +190,18 @@ class _Parser:
             raise self._broken(line, number)
         self._check_block(number + 1)
 
-    def set_times(self) -> None:
+    def parse_times(self) -> None:
         whole = _counts_milliseconds([clock for pair in self._clocks for clock in pair])
-        shift = reached = 0.0
-        for index, (cue, (first, last)) in enumerate(zip(self.cues, self._clocks, strict=True)):
+        for cue, (first, last) in zip(self.cues, self._clocks, strict=True):
             try:
-                start = seconds(first, whole_milliseconds=whole)
-                end = seconds(last, whole_milliseconds=whole)
+                cue.start = seconds(first, whole_milliseconds=whole)
+                cue.end = seconds(last, whole_milliseconds=whole)
             except ValueError as error:
                 raise self.source.error(str(error), cue.line) from None
-            if end < start:
-                raise self.source.error(
-                    f"the cue ends ({last}) before it starts ({first})", cue.line
-                )
-            if index and index in self._after_header:
-                before = self.cues[index - 1]
-                if self._clocks[index - 1] == (first, last) and before.lines == cue.lines:
-                    cue.lines = []  # A stream repeats the cue that spans two of its parts.
-                elif start + shift < before.start - 0.001:
-                    shift = reached
-                    self.notes.append(f"the clock restarts at line {cue.line}; times run on")
-            cue.start, cue.end = (
-                (round(start + shift, 3), round(end + shift, 3)) if shift else (start, end)
-            )
-            reached = max(reached, cue.end)
+        for index in sorted(self._after_header - {0, len(self.cues)}):
+            last_cue, cue = self.cues[index - 1 : index + 1]
+            if self._clocks[index - 1] == self._clocks[index] and last_cue.lines == cue.lines:
+                cue.lines = []  # A stream repeats the cue that spans two of its parts.
 
 
 def _follows(index: str, line: str) -> bool:

@@ -1,14 +1,16 @@
-"""WebVTT and SRT, with the speakers that meeting products and recognisers put in them."""
+"""The readers of WebVTT and SRT, and the way from any format's cues to a transcript."""
 
 import html
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import attrs
 
 import segkit
-from segkit_plugins.readers import names
+from segkit_plugins.readers import names, precedence, timing
+from segkit_plugins.readers.clock import Time
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.subtitles.cues import HEADER, WEBEX_ID, Cue, is_timing, read_cues
 from segkit_plugins.readers.subtitles.rolling import drop_highlights, unroll
@@ -24,6 +26,8 @@ _MARKUP = re.compile(
     r"|</?(?:font|lang|span)\b[^<>]*+>|<\d+:[\d:.]++>|\{\\[^{}]*+\}",
     re.IGNORECASE,
 )
+# A bare tag that stands as a word, as in "wrap it in a <span>, then style it".
+_LONE_TAG = re.compile(r"(?:(?<=\s)|^(?=<\w\w))<(/?)(\w+)>(?=[,.;:?!]|[ \n]+\S|$)")
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,30};")
 # Marks a voice in text that has lost its markup; `_clean` removes any that the file holds.
@@ -32,25 +36,24 @@ _MARK = "\0"
 
 @attrs.frozen
 class WebVtt(segkit.CorpusReader):
-    """WebVTT, as Zoom, Teams, Webex, YouTube and Whisper write it."""
+    """Reads WebVTT, as Zoom, Teams, Webex, YouTube and Whisper write it."""
+
+    of_day: bool | None = timing.of_day_parameter()
 
     def recognises(self, source: segkit.Source) -> float:
-        # Without the header, such timing lines may be a console's or a Teams document's.
-        return {"vtt": 1.0, "cues": 0.7}.get(_format(source) or "", 0.0)
+        scores = {"vtt": precedence.SIGNATURE, "cues": precedence.BARE_CUES}
+        return scores.get(_format(source) or "", 0.0)
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
-        return [read_subtitles(source)]
+        return [read_subtitles(source, self.of_day)]
 
 
 @attrs.frozen
-class Srt(segkit.CorpusReader):
-    """SubRip subtitles."""
+class Srt(WebVtt):
+    """Reads SubRip subtitles."""
 
     def recognises(self, source: segkit.Source) -> float:
-        return _format(source) == "srt"
-
-    def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
-        return [read_subtitles(source)]
+        return precedence.SIGNATURE * (_format(source) == "srt")
 
 
 def _format(source: segkit.Source) -> str | None:
@@ -63,7 +66,7 @@ def _format(source: segkit.Source) -> str | None:
     return None
 
 
-def read_subtitles(source: segkit.Source) -> segkit.Transcript:
+def read_subtitles(source: segkit.Source, of_day: bool | None = None) -> segkit.Transcript:
     """The transcript in a WebVTT or SRT file."""
     cues, notes = read_cues(source)
     if "<u>" in source.text:
@@ -71,10 +74,44 @@ def read_subtitles(source: segkit.Source) -> segkit.Transcript:
     for cue in cues:
         cue.lines = _clean(source, cue)
     unroll(cues)
-    utterances = regroup(_pieces([cue for cue in cues if cue.lines])).utterances
+    return transcript_of(source, cues, notes, of_day)
+
+
+def transcript_of(
+    source: segkit.Source, cues: Sequence[Cue], notes: Sequence[str], of_day: bool | None = None
+) -> segkit.Transcript:
+    """Time and regroup cues that have no markup left, apart from what `voiced` adds."""
+    turns = _turns(cues)
+    rows = [
+        timing.Row(
+            " ".join(text for _, text in said),
+            Time(cue.start, "clock"),
+            Time(cue.end, "clock"),
+            said[0][0] if said else None,
+            cue.line,
+        )
+        for cue, said in zip(cues, turns, strict=True)
+    ]
+    timed = timing.read_times(rows, source, of_day=of_day)
+    pieces = []
+    for whole, said in zip(timed.pieces, turns, strict=True):
+        if len(said) < 2:
+            pieces.append(whole)
+            continue
+        # `regroup` estimates the times at which the speaker changes inside a cue.
+        (_, opening), *middle, (last, closing) = said
+        pieces.append(attrs.evolve(whole, text=opening, end=None))
+        pieces += [segkit.Utterance(text, speaker=speaker) for speaker, text in middle]
+        pieces.append(attrs.evolve(whole, text=closing, start=None, speaker=last))
+    utterances = regroup(pieces).utterances
     return names.with_full_names(
-        segkit.Transcript(utterances, source.stem, source.name, notes=tuple(notes))
+        segkit.Transcript(utterances, source.stem, source.name, notes=(*notes, *timed.notes))
     )
+
+
+def voiced(name: str | None, text: str) -> str:
+    """Mark the text of a cue as spoken by `name`, or by nobody in particular."""
+    return _voice(name or "") + text.replace(_MARK, "")
 
 
 def _clean(source: segkit.Source, cue: Cue) -> list[str]:
@@ -83,7 +120,8 @@ def _clean(source: segkit.Source, cue: Cue) -> list[str]:
     if text.startswith("{") and ('"spokenText"' in text or '"startDateTime"' in text):
         return [_teams_metadata(source, cue, text)]
     if "<" in text or "{" in text:
-        text = _VOICE.sub(lambda voice: _voiced(voice[1] or ""), text)
+        text = _LONE_TAG.sub(_escaped_if_spoken, text)
+        text = _VOICE.sub(lambda voice: _voice(voice[1] or ""), text)
         text = _MARKUP.sub("", _LINE_BREAK.sub("\n", text))
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
@@ -91,39 +129,40 @@ def _clean(source: segkit.Source, cue: Cue) -> list[str]:
     return [line for line in map(str.strip, text.split("\n")) if line]
 
 
-def _voiced(name: str) -> str:
-    return f"{_MARK}{' '.join(name.split())}{_MARK}"
+def _escaped_if_spoken(tag: re.Match[str]) -> str:
+    """Protect a tag that is speech. Markup has a partner in its cue, or closes the cue."""
+    partner = f"<{tag[2]}" if tag[1] else f"</{tag[2]}>"
+    closes = tag[1] and tag.end() == len(tag.string)
+    is_markup = closes or tag[2].lower() == "br" or partner in tag.string
+    return tag[0] if is_markup else html.escape(tag[0])
+
+
+def _voice(name: str) -> str:
+    return f"{_MARK}{' '.join(name.replace(_MARK, '').split())}{_MARK}"
 
 
 def _teams_metadata(source: segkit.Source, cue: Cue, text: str) -> str:
     try:
         fields = json.loads(text, strict=False)
         name, speech = fields.get("speakerName") or "", fields["spokenText"]
-        return _voiced(name.replace(_MARK, "")) + str.replace(speech, _MARK, "")
+        return _voice(name) + str.replace(speech, _MARK, "")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         cause = "the cue is not whole JSON with a speakerName and a spokenText"
         raise source.error(cause, cue.line + 1) from None
 
 
-def _pieces(cues: Sequence[Cue]) -> Iterator[segkit.Utterance]:
-    """One piece for each speaker in each cue. `regroup` estimates the times inside a cue."""
+def _turns(cues: Sequence[Cue]) -> list[list[tuple[str | None, str]]]:
+    """For each cue, the speaker and the text of each turn in it that holds speech."""
     if any(_MARK in line for cue in cues for line in cue.lines) or any(map(_webex_name, cues)):
         parts = [_by_voice(cue) for cue in cues]
-        labelled = [part for group in parts for part in group]
-        sizes = list(map(len, parts))
+        labelled, sizes = [part for group in parts for part in group], list(map(len, parts))
     else:
-        turns = [_by_prefix(cue.lines) for cue in cues]
-        labelled = names.split_speakers([text for group in turns for text in group])
-        sizes = list(map(len, turns))
+        texts = [_by_prefix(cue.lines) for cue in cues]
+        labelled = names.split_speakers([text for group in texts for text in group])
+        sizes = list(map(len, texts))
     speakers = names.carried_forward(speaker for speaker, _ in labelled)
-    done = 0
-    for cue, size in zip(cues, sizes, strict=True):
-        spoken = [index for index in range(done, done + size) if labelled[index].text.strip()]
-        for index in spoken:
-            start = cue.start if index == spoken[0] else None
-            end = cue.end if index == spoken[-1] else None
-            yield segkit.Utterance(labelled[index].text, start, end, speakers[index])
-        done += size
+    turns = zip(speakers, (text for _, text in labelled), strict=True)
+    return [[turn for turn in islice(turns, size) if turn[1].strip()] for size in sizes]
 
 
 def _webex_name(cue: Cue) -> str | None:
@@ -144,9 +183,12 @@ def _by_voice(cue: Cue) -> list[names.Labelled]:
 
 
 def _by_prefix(lines: Sequence[str]) -> list[str]:
-    """A cue's text, parted where a later line may open another speaker's turn."""
-    turns = [[lines[0]]]
-    for line in lines[1:]:
+    """A cue's text, split where a later line may open another speaker's turn."""
+    turns: list[list[str]] = []
+    for line in filter(None, map(str.strip, lines)):
+        if not turns:
+            turns.append([line])
+            continue
         name = names.prefix_of(line).speaker
         after_sentence = turns[-1][-1][-1] in ".?!…。？！" or line.startswith(("-", ">>"))
         if name and after_sentence and names.looks_like_name(name):

@@ -3,9 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import segkit
 from segkit_plugins.readers.json.node import shown
@@ -41,21 +41,23 @@ _ROLE_OF = {
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ASIDE = re.compile(r"\(.*|\[.*")
+_LABEL = re.compile(r"(\d+(?:[.,]\d+)?)\t(\d+(?:[.,]\d+)?)\t([^\t]*)")
 _DELIMITERS = "\t;,"
 _OPENING_LINES = 30
 _OPENING_CHARACTERS = 50_000
 _LONGEST_NAME = 60
 _WHISPER_HEADERS = (["start", "end", "text"], ["start", "end", "speaker", "text"])
 
-Row = tuple[int, list[str]]
+# The number of a row's first line, and its cells.
+Record = tuple[int, list[str]]
 
 
 class Header(NamedTuple):
     """The row that names the columns.
 
     Attributes:
-        line: Its number.
-        delimiter: What parts the cells.
+        line: Its number, or 0 for Audacity labels, which have no header.
+        delimiter: The character between the cells.
         names: Its cells.
         columns: The index of the column for each role that has one.
         spaced: A space follows each delimiter.
@@ -74,6 +76,15 @@ class Header(NamedTuple):
         """Whether it is spelt just as Whisper and whisper.cpp spell it."""
         return self.names in _WHISPER_HEADERS
 
+    def name_of(self, role: str) -> str:
+        """The name of the column with that role, or "" if there is none."""
+        return self.names[self.columns[role]] if role in self.columns else ""
+
+    def cells(self, records: Sequence[Record], role: str) -> list[str]:
+        """The tidied cells of the column with that role. They are blank if there is none."""
+        index = self.columns.get(role)
+        return ["" if index is None else " ".join(cells[index].split()) for _, cells in records]
+
 
 def role_of(name: str) -> tuple[str, int] | None:
     """What a column holds, and how good its name is for that; the lowest is best."""
@@ -87,7 +98,7 @@ def role_of(name: str) -> tuple[str, int] | None:
 
 def unit_of(name: str) -> str | None:
     """The unit that a name such as `start_ms` or `Start (s)` states."""
-    return None if ":" in name else _UNIT_OF.get(_words(name)[-1])
+    return None if ":" in name or not name else _UNIT_OF.get(_words(name)[-1])
 
 
 def _words(name: str) -> list[str]:
@@ -102,6 +113,8 @@ def opening_rows(source: segkit.Source) -> Iterator[tuple[int, str]]:
 
 def find_header(source: segkit.Source, text_column: str | None = None) -> Header | None:
     """The first row with two known column names, or else the first that names the text."""
+    if _holds_labels(source):
+        return Header(0, "\t", _WHISPER_HEADERS[0], {"start": 0, "end": 1, "text": 2}, False, False)
     weak = None
     for number, line in opening_rows(source):
         headers = (_header(number, line, mark, text_column) for mark in _DELIMITERS)
@@ -114,6 +127,21 @@ def find_header(source: segkit.Source, text_column: str | None = None) -> Header
         elif "text" in header.columns and weak is None:
             weak = header
     return weak
+
+
+def _holds_labels(source: segkit.Source) -> bool:
+    """Whether the rows are Audacity labels that hold speech, and not the titles of chapters."""
+    rows = [_LABEL.fullmatch(line) for _, line in opening_rows(source) if line[0] != "\\"]
+    labels = [row for row in rows if row]
+    if not labels or not all(rows[:-1]):
+        return False
+    speech = " ".join(label[3] for label in labels)
+    seconds = sum(
+        float(b.replace(",", ".")) - float(a.replace(",", "."))
+        for a, b, _ in map(re.Match.groups, labels)
+    )
+    is_dense = speech.count(" ") >= 2 * len(labels) and 0 < seconds < len(speech) / 2
+    return is_dense or source.suffix == ".aud" or speech.startswith("[[")
 
 
 def _header(number: int, line: str, delimiter: str, text_column: str | None) -> Header:
@@ -129,18 +157,18 @@ def _header(number: int, line: str, delimiter: str, text_column: str | None) -> 
     return Header(number, delimiter, names, columns, f"{delimiter} " in line, '"' in line)
 
 
-def rows_under(source: segkit.Source, header: Header) -> list[Row]:
+def rows_under(source: segkit.Source, header: Header) -> list[Record]:
     """The rows that are not empty, each with its first line and as many cells as the header."""
     body = "\n".join(source.lines()[header.line :])
-    body = body.rstrip("\n").removesuffix(
-        "\n```"
-    )  # The end of a fence that opens above the header.
+    # A Markdown fence may have opened above the header.
+    body = body.rstrip("\n").removesuffix("\n```")
     width = max(index for index, name in enumerate(header.names) if name) + 1
     needed = header.columns["text"] + 1
     rows = []
     split = _split(source, header, body)
     for number, cells in split:
-        if not "".join(cells).strip():
+        # Audacity puts a label's frequencies on a row that opens with a backslash.
+        if not "".join(cells).strip() or (cells[0] == "\\" and not header.line):
             continue
         if len(cells) > width and "".join(cells[width:]).strip():
             if needed < width or not _is_prose(header, cells[needed - 1 :]):
@@ -171,21 +199,20 @@ def _is_wordless(header: Header, cells: list[str]) -> bool:
     return all(index in fine or not cell.strip() for index, cell in enumerate(cells))
 
 
-def _split(source: segkit.Source, header: Header, body: str) -> list[Row]:
-    is_tabs = header.delimiter == "\t"
+def _dialect(header: Header, body: str) -> dict[str, Any]:
+    """Choose how `csv.reader` is to treat quotation marks."""
+    mark = header.delimiter
+    opens = rf'(?<![^{mark}\n]){" *" * header.spaced}"'
+    # In a TSV file, a cell that runs over tabs on a later line has swallowed rows.
+    inside = r'(?:[^"\n]|"")*+(?:[^"\t]|"")*+' if mark == "\t" else '(?:[^"]|"")*+'
+    cells = re.finditer(rf'{opens}({inside}"(?![^{mark}\n]))?', body) if '"' in body else ()
+    is_standard = all(cell[1] for cell in cells)
+    if mark != "\t":
+        # Older whisper.cpp puts a backslash before a quotation mark.
+        return {"escapechar": "\\"} if not is_standard and '\\"' in body else {}
     # Whisper quotes nothing, so the quotation marks in its file are part of the speech.
-    if not (is_tabs and header.is_whisper) or header.quoted or _was_resaved(body):
-        try:
-            return list(_quoted(source, header, body, None))
-        except segkit.InputError:
-            if not is_tabs:
-                if '\\"' not in body:
-                    raise
-                return list(_quoted(source, header, body, "\\"))  # As older whisper.cpp does.
-            if header.quoted:
-                raise
-    lines = enumerate(body.split("\n"), header.line + 1)
-    return [(number, line.split("\t")) for number, line in lines if line]
+    is_quoted = header.quoted or (is_standard and (not header.is_whisper or _was_resaved(body)))
+    return {} if is_quoted else {"quoting": csv.QUOTE_NONE}
 
 
 def _was_resaved(body: str) -> bool:
@@ -201,21 +228,22 @@ def _was_resaved(body: str) -> bool:
     )
 
 
-def _quoted(source: segkit.Source, header: Header, body: str, escape: str | None) -> Iterator[Row]:
-    csv.field_size_limit(max(len(body), csv.field_size_limit()))
+def _split(source: segkit.Source, header: Header, body: str) -> list[Record]:
     reader = csv.reader(
         io.StringIO(body),
         delimiter=header.delimiter,
         skipinitialspace=header.spaced,
-        escapechar=escape,
         strict=True,
+        **_dialect(header, body),
     )
     # A stray quotation mark swallows the rows up to the next one, times and all.
     mark = header.delimiter
     swallowed = re.compile(r"\t" if mark == "\t" else rf"(?m)(?:^|{mark})\d[\d:.,]{{0,16}}{mark}\S")
     may_swallow = not header.quoted and (mark == "\t" or "start" in header.columns)
     cause = 'a quotation mark is not closed, or is not doubled ("") inside a quoted cell'
-    done = 0
+    records, done = [], 0
+    # The limit belongs to the whole process, so it is put back. One cell may hold a whole talk.
+    limit = csv.field_size_limit(max(len(body), csv.field_size_limit()))
     try:
         for cells in reader:
             if may_swallow and reader.line_num > done + 1:
@@ -223,7 +251,10 @@ def _quoted(source: segkit.Source, header: Header, body: str, escape: str | None
                     if later.count(mark) >= len(header.names) - 1 and swallowed.search(later):
                         raise csv.Error
             if cells:
-                yield header.line + done + 1, cells
+                records.append((header.line + done + 1, cells))
             done = reader.line_num
     except csv.Error:
         raise source.error(cause, header.line + done + 1) from None
+    finally:
+        csv.field_size_limit(limit)
+    return records

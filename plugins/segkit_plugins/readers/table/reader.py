@@ -1,4 +1,4 @@
-"""CSV and TSV: Whisper's, whisper.cpp's, and any spreadsheet with a header row."""
+"""The reader of CSV and TSV files with a header row, and of Audacity labels."""
 
 import math
 import re
@@ -8,14 +8,17 @@ from typing import Literal
 import attrs
 
 import segkit
+from segkit_plugins.readers import precedence, timing
 from segkit_plugins.readers.json.node import shown
 from segkit_plugins.readers.json.records import is_json
+from segkit_plugins.readers.lines import Line, left_out
 from segkit_plugins.readers.names import UNKNOWN, carried_forward, with_full_names
 from segkit_plugins.readers.regroup import regroup
-from segkit_plugins.readers.table.cells import Header, Row, find_header, opening_rows, rows_under
-from segkit_plugins.readers.table.times import TableTimes
+from segkit_plugins.readers.table.cells import Header, Record, find_header, opening_rows, rows_under
+from segkit_plugins.readers.table.times import timed_speech
 from segkit_plugins.readers.word_times import joined_tokens
 
+_LABEL_SPEAKER = re.compile(r"\s*(?:\[\[([^\[\]]*)\]\])?(.*)", re.DOTALL)
 _SUFFIXES = (".csv", ".tsv")
 _TWO_TIMES = re.compile(r'"?\d[\d:.,]{0,16}"?([\t;,]) ?"?\d[\d:.,]{0,16}"?\1(?=.*[^\W\d])')
 # What `--format csv` writes beside each topic's times.
@@ -24,12 +27,13 @@ _RESULT_COLUMNS = frozenset({"title", "keywords"})
 
 @attrs.frozen
 class Table(segkit.CorpusReader):
-    """A row for each piece of speech, with the reference `top` if there is a topic column."""
+    """Reads a table with a row for each piece of speech. A topic column becomes the reference."""
 
     unit: Literal["s", "ms", "min"] | None = segkit.parameter(
-        None, "The unit of bare numbers. By default the header or the pace of speech tells."
+        None, "The unit of bare numbers. By default the header or the rate of speech tells."
     )
     text: str | None = segkit.parameter(None, "The name of the column that holds the speech.")
+    of_day: bool | None = timing.of_day_parameter()
 
     def recognises(self, source: segkit.Source) -> float:
         if is_json(source):
@@ -37,11 +41,11 @@ class Table(segkit.CorpusReader):
         header = find_header(source, self.text)
         lines = list(opening_rows(source))
         if header and _heads_a_table(header, [line for n, line in lines if n > header.line]):
-            return 0.92
+            return precedence.TABLE
         # These are claimed to be refused, since they would be misread as prose.
         timed = sum(bool(_TWO_TIMES.match(line)) for _, line in lines)
         named = source.suffix in _SUFFIXES and bool(lines)
-        return 0.62 if named or 2 * timed > max(2, len(lines)) else 0.0
+        return precedence.HEADLESS_TABLE if named or 2 * timed > max(2, len(lines)) else 0.0
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
         header = _checked(source, find_header(source, self.text), self.text)
@@ -49,13 +53,11 @@ class Table(segkit.CorpusReader):
         rows = [row for row in every_row if not _repeats(header, row[1])]
         if not any(cells[header.columns["text"]].strip() for _, cells in rows):
             raise source.error("holds no speech")
-        times = TableTimes(source, header, rows, self.unit)
-        pieces = _pieces(source, header, rows, times)
-        notes = _left_out(source, header) + times.notes
+        speech = _speech(header, rows)
+        pieces, notes = timed_speech(source, header, rows, speech, self.unit, self.of_day)
+        pieces = joined_tokens(pieces) if header.is_whisper else pieces
+        notes = _left_out(source, header) + notes
         if repeats := len(every_row) - len(rows):
-            starts = [piece.start for piece in pieces if piece.start is not None]
-            if starts != sorted(starts):
-                raise source.error("holds several tables, each with its clock; give each a file")
             notes.append(f"left out {repeats} repeat(s) of the header")
         utterances, references = _with_topics(header, rows, pieces)
         return [
@@ -107,43 +109,34 @@ def _repeats(header: Header, cells: list[str]) -> bool:
 
 def _left_out(source: segkit.Source, header: Header) -> list[str]:
     above = [
-        line.strip("\t;, ")
+        Line(number, line.strip("\t;, "))
         for number, line in opening_rows(source)
         if number < header.line and not line.lower().startswith(("sep=", '"sep='))
     ]
     used = header.columns.values()
     unused = [name for index, name in enumerate(header.names) if name and index not in used]
-    notes = [f"left out {len(above)} line(s) above the header: {shown(above[0])}"] if above else []
+    notes = left_out("above the header", above)
     return notes + ([f"ignored the column(s) {shown(unused, 120)}"] if unused else [])
 
 
-def _column(header: Header, rows: Sequence[Row], role: str) -> list[str]:
-    index = header.columns.get(role)
-    return ["" if index is None else " ".join(cells[index].split()) for _, cells in rows]
-
-
-def _pieces(
-    source: segkit.Source, header: Header, rows: Sequence[Row], times: TableTimes
-) -> list[segkit.Utterance]:
-    labels = _column(header, rows, "speaker")
+def _speech(header: Header, rows: Sequence[Record]) -> list[tuple[str | None, str]]:
+    """The speaker and the text of each row."""
+    labels, texts = header.cells(rows, "speaker"), [row[header.columns["text"]] for _, row in rows]
+    if not header.line:
+        # WhisperX opens each Audacity label with [[speaker]], if it knows who speaks.
+        return [(match[1] or None, match[2]) for match in map(_LABEL_SPEAKER.match, texts) if match]
     speakers = carried_forward(UNKNOWN if label == "?" else label or None for label in labels)
-    pieces, index = [], header.columns["text"]
-    for (number, cells), start, end, speaker in zip(rows, *times.spans(), speakers, strict=True):
-        try:
-            pieces.append(segkit.Utterance(cells[index], start, end, speaker))
-        except segkit.InputError as error:
-            raise source.error(str(error), number) from None
-    return joined_tokens(pieces) if header.is_whisper else pieces
+    return list(zip(speakers, texts, strict=True))
 
 
 def _with_topics(
-    header: Header, rows: Sequence[Row], pieces: list[segkit.Utterance]
+    header: Header, rows: Sequence[Record], pieces: list[segkit.Utterance]
 ) -> tuple[list[segkit.Utterance], dict[str, segkit.Segmentation]]:
     """A title holds until another is given, so it may stand on its first row or on every row."""
     if not header.columns.keys() & {"topic", "subtopic"}:
         return regroup(pieces).utterances, {}
     spoken, topic, subtopic, time = [], "", "", -math.inf
-    titles = zip(_column(header, rows, "topic"), _column(header, rows, "subtopic"), strict=True)
+    titles = zip(header.cells(rows, "topic"), header.cells(rows, "subtopic"), strict=True)
     for piece, (title, subtitle) in zip(pieces, titles, strict=True):
         subtopic = subtitle or (subtopic if title in ("", topic) else "")
         topic = title or topic

@@ -63,7 +63,6 @@ def test_an_rttm_gives_the_speakers():
     [
         ("a 1 3.0", "needs at least 5"),
         ("a 1 soon 0.2 x", "start is not a number"),
-        ("a 1 3.0 -1 x", "before the start"),
         ("a 1 3.0 0.2 two words", "confidence"),
         ("a 1 * * <ALT_BEGIN>", "no <ALT_END>"),
     ],

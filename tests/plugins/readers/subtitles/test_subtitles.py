@@ -201,7 +201,6 @@ def test_live_stream():
         "00:00:05,000 - 00:00:06,000",
         "00:00:05,000 -->",
         "00:00:0x,000 --> 00:00:06,000",
-        "00:00:05,000 --> 00:00:04,000",
         "00:00:05,000 --> 00:99:06,000",
         "soon --> later",
         "The timing is gone.",
@@ -221,7 +220,7 @@ def test_a_file_cut_in_an_id_or_timing_line_is_reported(name):
             report = read(text[:size]).notes[0]
         except segkit.InputError as error:
             report = str(error)
-        assert "truncated" in report or "before it starts" in report
+        assert "truncated" in report or "before the start" in report
 
 
 @pytest.mark.parametrize(("text", "cause"), [("WEBVTT\n", "no cue"), (vtt("<i></i>"), "no speech")])

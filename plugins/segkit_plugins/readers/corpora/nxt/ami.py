@@ -7,7 +7,7 @@ from segkit_plugins.readers.corpora.nxt.corpus import Files, NxtCorpus
 
 @attrs.frozen
 class Ami(NxtCorpus):
-    """AMI meetings, with the reference `top` where they have topic marks."""
+    """Reads AMI meetings, with the reference `top` where they have topic marks."""
 
     segments_suffix = ".segments.xml"
     time_attributes = ("transcriber_start", "transcriber_end")

@@ -1,4 +1,4 @@
-"""What ICSI and AMI share: files for each meeting and channel, tied together by links."""
+"""Reads a corpus that has files for each meeting and channel, tied together by links."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
 import segkit
+from segkit_plugins.readers import precedence
 from segkit_plugins.readers.corpora.nxt.links import Layer, Links
 from segkit_plugins.readers.corpora.nxt.text import running_text
 from segkit_plugins.readers.corpora.nxt.topics import read_topics
@@ -53,7 +54,7 @@ class NxtCorpus(segkit.CorpusReader):
 
     def recognises(self, source: segkit.Source) -> float:
         try:
-            return bool(self._roots(source))
+            return precedence.SIGNATURE * bool(self._roots(source))
         except segkit.InputError:
             return False
 

@@ -10,7 +10,7 @@ from segkit_plugins.readers.corpora.nxt.corpus import Files, NxtCorpus
 
 @attrs.frozen
 class Icsi(NxtCorpus):
-    """ICSI meetings, with the references `top`, `galley` and one for each further coder."""
+    """Reads ICSI meetings, with the references `top`, `galley` and one for each further coder."""
 
     segments_suffix = ".segs.xml"
     time_attributes = ("starttime", "endtime")

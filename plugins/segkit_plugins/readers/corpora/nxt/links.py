@@ -1,4 +1,4 @@
-"""NXT's stand-off links, such as `Bed003.A.words.xml#id(first)..id(last)`, within one meeting."""
+"""Follows NXT's links within one meeting, such as `Bed003.A.words.xml#id(first)..id(last)`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""NXT topic files as segmentations. A topic opens at the utterance nearest to its first time."""
+"""Reads NXT topic files. A topic opens at the utterance that is nearest to its first time."""
 
 from __future__ import annotations
 
