@@ -11,7 +11,7 @@ from itertools import pairwise, takewhile
 
 from segkit_plugins.readers.freeform.timestamps import Entry
 from segkit_plugins.readers.lines import ends_sentence
-from segkit_plugins.readers.names import are_initials
+from segkit_plugins.readers.names import are_initials, looks_like_name
 
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?"
 _UNITS = r"(?:\d\d?(?!\d)[^\d:.!?]{1,14}?){1,3}"
@@ -87,15 +87,20 @@ def take_clock_last(entries: Sequence[Entry]) -> bool:
                     weights.update({u: 60**i for i, (_, u) in enumerate(reversed(numbers))})
     if not clocks:
         return False
-    speakers = {above.text for above, _, _ in clocks}
+    speakers = {
+        above.text
+        for above, _, _ in clocks
+        if looks_like_name(above.text) or not ends_sentence(above.text)
+    }
     for above, entry, time in clocks:
         entry.start, entry.text = time, ""
-        above.name, above.text = above.text, ""
+        if above.text in speakers:
+            above.name, above.text = above.text, ""
     for above, entry in pairwise(entries):
         # A name may end in a number, so the known names decide where the duration begins.
         digits = (digit.start() for digit in re.finditer(r"\d+", entry.text[:100]))
         cut = max((at for at in digits if entry.text[:at].strip() in speakers), default=0)
-        if cut and re.fullmatch(_UNITS, entry.text[cut:]):
+        if cut and above.name is None and re.fullmatch(_UNITS, entry.text[cut:]):
             total, weight = 0, 1
             for number, unit in reversed(re.findall(r"(\d+) ?(\D{1,3})", entry.text[cut:])):
                 total += int(number) * weights.get(unit, weight)

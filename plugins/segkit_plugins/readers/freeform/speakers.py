@@ -65,8 +65,7 @@ def _prefix(text: str) -> tuple[str | None, str, bool]:
 
 def _take_prefixes(body: Sequence[Entry]) -> None:
     labels = [(entry, *_prefix(entry.text)) for entry in body if entry.name is None]
-    found = [(e, name, rest, loose) for e, name, rest, loose in labels if name]
-    found = _without_fields(found)
+    found = _without_fields([(e, name, rest, loose) for e, name, rest, loose in labels if name])
     counts = Counter(name for _, name, _, _ in found) + Counter(e.name for e in body if e.name)
     clauses = {name for name in counts if names.is_clause(name)}
     # "You" and "Question" are speakers where they take a good share of the turns.
@@ -154,19 +153,36 @@ def _are_dialogue(
     return (4 if opens else 1.5) * len(turns) >= paragraphs or (opens and name in regulars)
 
 
+def _beside_times(body: Sequence[Entry]) -> set[int]:
+    """The ids of the lines that hold names, if names stand on, below or above each time's line."""
+    stamped = [entry for entry in body if entry.start]
+    places = (
+        stamped,
+        [below for above, below in pairwise(body) if above.start and not above.text],
+        [above for above, below in pairwise(body) if below.start and not above.start],
+    )
+    has_room = sum(bool(entry.text) for entry in body) >= 1.8 * len(stamped) > 2
+    best: tuple[int, list[Entry]] = (0, [])
+    for place in places:
+        counts = Counter(e.text for e in place if 0 < len(e.text) < 80 and e.name is None)
+        spelt = [text for text in counts if not ends_sentence(text) and names.looks_like_name(text)]
+        recurring = sum(counts[text] for text in spelt if counts[text] > 1 or text[-1].isdigit())
+        if place is stamped and recurring > 1:
+            return set(map(id, place))
+        if has_room and sum(counts[text] for text in spelt) >= 0.6 * len(stamped):
+            best = max(best, (recurring, place), key=lambda pair: pair[0])
+    return set(map(id, best[1]))
+
+
 def _take_lone_names(body: Sequence[Entry]) -> None:
     """Names on a line of their own. A bold line that is no name is a heading."""
-    # A name can stand on the line of its time, or right above or below a time that stands alone.
-    timed_ids = {id(entry) for entry in body if entry.start}
-    for above, below in pairwise(body):
-        if (above.start and not above.text) or (below.start and not above.start):
-            timed_ids |= {id(above), id(below)}
+    beside = _beside_times(body)
     lone = [
         (entry, below)
         for entry, below in pairwise(body)
         if entry.name is None
         and 0 < len(entry.text) < 80
-        and (entry.line.opens or entry.line.bold or id(entry) in timed_ids)
+        and (entry.line.opens or entry.line.bold or id(entry) in beside)
         and not entry.line.item
         and not ends_sentence(entry.text)
         and ": " not in entry.text
@@ -187,20 +203,13 @@ def _take_lone_names(body: Sequence[Entry]) -> None:
     # Without bold or a time, nearly every other paragraph must be a name.
     plain = bool(regulars & spelt) and sum(counts[text] for text in spelt) >= 0.4 * paragraphs
     bold = any(e.line.bold and (e.text in regulars or e.text in known) for e, _ in possible)
-    stamps = sum(bool(entry.start) for entry in body)
-    beside = sum(id(e) in timed_ids and e.text in spelt | regulars for e, _ in possible)
-    timed = any(entry.start and entry.text in regulars & spelt for entry, _ in possible) or (
-        beside >= 0.8 * stamps > 1
-        and sum(bool(entry.text) for entry in body) >= 1.8 * stamps
-        and (bool(regulars & spelt) or all(text[-1].isdigit() for text in spelt))
-    )
     for entry, below in possible:
         if entry.line.bold:
             is_name = bold or (below.line.item and entry.text in spelt and not known)
-        elif timed and id(entry) in timed_ids:
+        elif id(entry) in beside:
             is_name = entry.text in spelt or entry.text in regulars
         else:
-            is_name = entry.text in spelt and plain and entry.line.opens and not entry.start
+            is_name = entry.text in spelt and plain and not (beside or entry.start)
         if is_name:
             entry.name, entry.text = entry.text, ""
     for entry, _ in lone:

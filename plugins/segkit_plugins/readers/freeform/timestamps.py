@@ -191,6 +191,8 @@ def _captions(bare: Sequence[int], found: _Found, lines: Sequence[Line]) -> list
     """The leading times that rise, if they run through the text as an agenda's do not."""
     if all(found[index][1]["start"].count(":") > 1 for index in bare[:2]):
         bare = [index for index in bare if found[index][1]["start"].count(":") > 1]
+    if len(bare) > max(3, 0.8 * len(lines)):
+        return list(bare)  # Every line is stamped, even if the clock restarts or passes midnight.
     rising = sorted(longest_rise(_times(bare, found)))
     if len(rising) < 2 or not (lines[rising[0]].opens or len(rising) > 2):
         return []

@@ -165,6 +165,17 @@ def test_a_subject_speaks(form):
     assert turns(read("".join(form.format(*turn) for turn in spoken))) == spoken
 
 
+@pytest.mark.parametrize("form", ["{t} - {n}\n{s}\n", "{t}\n{n}\n{s}\n\n", "{n}\n{t}\n{s}\n"])
+def test_a_short_answer_is_not_a_name(form):
+    text = written(form).replace(SAID[1], "Sure").replace(SAID[4], "Sure")
+    assert turns(read(text)) == [(n, "Sure" if s in SAID[1:5:3] else s) for n, s in TURNS]
+
+
+def test_captions_without_names_pass_midnight():
+    transcript = read(written("23:{m}:{x} {s}\n").replace("23:00", "23:59").replace("23:0", "00:0"))
+    assert [u.text for u in transcript.utterances] == SAID and starts(transcript)[-1] == 185
+
+
 def test_numbers_that_are_said_stay():
     text = "1. Roof: It leaks.\n2. Budget: It is short.\n3. Fair: It is soon."
     assert words(read(text, "text:speakers=false")) == text.split()
