@@ -1,10 +1,13 @@
 """Writes segkit JSON Lines, the format that `convert` prints and people correct."""
 
+from itertools import pairwise
 from typing import Any
 
 from segkit.segmentation import Segmentation
 from segkit.text import json_line
 from segkit.transcript import Transcript
+
+_LEVELS = ("topic", "subtopic")
 
 
 def to_jsonl(transcript: Transcript, marks: Segmentation | None = None) -> str:
@@ -26,4 +29,8 @@ def to_jsonl(transcript: Transcript, marks: Segmentation | None = None) -> str:
         rows[segment.start_index]["topic"] = segment.title
         for child in segment.subsegments:
             rows[child.start_index]["subtopic"] = child.title
+    for last, row in pairwise(rows):
+        # A title that repeats the line above would be read as the same topic going on.
+        if opens := [key for key in _LEVELS if row.get(key) and row[key] == last.get(key)]:
+            row["opens"] = opens
     return "".join(map(json_line, rows))

@@ -13,5 +13,5 @@ TURN_HEADERS = 0.8  # A name and a time above each turn, as Otter and many other
 BARE_CUES = 0.7  # Timing lines without a header, which a console or Teams also writes.
 HEADLESS_TABLE = 0.62  # Rows of times, or a .csv ending, with no header row.
 TOPIC_RULES = 0.6  # Lines of equals signs between topics, as in Choi's format.
-JSON_LINES = 0.5  # Records with a "text" key, which other JSON formats also have.
+JSON_LINES = 0.5  # Records with ordinary field names, which other JSON formats also have.
 PROSE = 0.05  # Any running text.

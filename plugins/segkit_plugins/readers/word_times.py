@@ -94,11 +94,11 @@ def joined_tokens(pieces: Sequence[segkit.Utterance]) -> list[segkit.Utterance]:
     """Mend the words that `--max-len 1` cuts into tokens. Each piece keeps its place, if blank."""
     joined = list(pieces)
     texts = [piece.text for piece in pieces]
-    if any(" " in text.strip() for text in texts) or not any(t[:1] == " " for t in texts[1:]):
+    if any(" " in text.strip() for text in texts) or " " not in "".join(texts).strip():
         return joined
     word = 0
     for index, (last, text) in enumerate(pairwise(texts), 1):
-        if last.strip() and text[:1].strip() and len(joined[word].text) < _LONGEST_WORD:
+        if last[-1:].strip() and text[:1].strip() and len(joined[word].text) < _LONGEST_WORD:
             joined[word] = extended(joined[word], joined[index])
             joined[index] = segkit.Utterance("")
         else:

@@ -18,20 +18,20 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 class Node:
     """A value and its place. Errors are `InputError`s that do not yet name the file."""
 
-    __slots__ = ("_key", "_parent", "value")
+    __slots__ = ("key", "parent", "value")
 
     def __init__(self, value: Any, parent: Node | None = None, key: str | int = ""):
         self.value = value
-        self._parent = parent
-        self._key = key
+        self.parent = parent
+        self.key = key
 
     @property
     def path(self) -> str:
         """The way here from the top; empty at the top."""
-        if self._parent is None:
+        if self.parent is None:
             return ""
-        step = f"[{self._key}]" if isinstance(self._key, int) else f".{self._key}"
-        return (self._parent.path + step).lstrip(".")
+        step = f"[{self.key}]" if isinstance(self.key, int) else f".{self.key}"
+        return (self.parent.path + step).lstrip(".")
 
     def error(self, cause: str) -> segkit.InputError:
         """An error whose sentence has this place as its subject."""
@@ -49,6 +49,16 @@ class Node:
         except AttributeError:
             raise self._wrong("an object") from None
 
+    def fields(self) -> dict[str, Any]:
+        """This object's plain values."""
+        if not isinstance(self.value, dict):
+            raise self._wrong("an object")
+        return self.value
+
+    def holding(self, value: Any) -> Node:
+        """Another value in this place."""
+        return Node(value, self.parent, self.key)
+
     def __getitem__(self, key: str) -> Node:
         return Node(self.get(key), self, key)
 
@@ -60,12 +70,6 @@ class Node:
     def each(self, key: str) -> Iterator[Node]:
         """The items of a list that may be absent."""
         return iter(()) if self.get(key) is None else iter(self[key])
-
-    def first(self, key: str) -> Node:
-        """The first item of a list that must have one."""
-        for item in self[key]:
-            return item
-        raise self[key].error("is empty")
 
     def text(self, key: str, default: str | None = None) -> str:
         """A string, or a number as one. It must be there unless there is a default."""
@@ -109,41 +113,6 @@ class Node:
     def optional_number(self, key: str) -> float | None:
         """A number that may be absent."""
         return None if self.get(key) is None else self.number(key)
-
-    def piece(
-        self,
-        text: str,
-        start: float | None,
-        end: float | None,
-        speaker: str | None = None,
-        per_second: int = 1,
-    ) -> segkit.Utterance:
-        """The speech at this place, with times in units of which `per_second` make a second."""
-        try:
-            return segkit.Utterance(
-                text,
-                None if start is None else start / per_second,
-                None if end is None else end / per_second,
-                speaker,
-            )
-        except segkit.InputError as error:
-            raise segkit.InputError(f"{self.path}: {error}") from None
-
-    def timed(
-        self,
-        text: str,
-        speaker: str | None = None,
-        per_second: int = 1,
-        keys: tuple[str, str] = ("start", "end"),
-    ) -> segkit.Utterance:
-        """A `piece` with this object's own start, which must be there, and end."""
-        start, end = self.number(keys[0]), self.optional_number(keys[1])
-        return self.piece(text, start, end, speaker, per_second)
-
-    def hint(self, key: str, per_second: int = 1) -> float | None:
-        """A word's time in seconds. Aligners leave it out, or write NaN, where they fail."""
-        value = self.get(key)
-        return None if value is None or value != value else self.number(key) / per_second
 
 
 def as_text(value: Any, key: str) -> str | None:

@@ -1,4 +1,4 @@
-"""Files of JSON objects, one a line, and the checks on their values."""
+"""Tells whether a file is JSON, and parses files that have one object on each line."""
 
 import json
 import re
@@ -9,29 +9,21 @@ import segkit
 
 LINES_SUFFIXES = (".jsonl", ".ndjson")
 
+_parse = json.JSONDecoder(strict=False).decode
 # Text can open with a bracket too, as in "[Music]" or "{laughs}".
 _SURELY_JSON = re.compile(r"""(?:\[\s*)*\{\s*(?:["'}]|$)|\[\s*$|```\w*\s*(?:\[\s*)?\{\s*["]""")
 _PERHAPS_JSON = re.compile(r'\[\s*[\["\]\d-]')
 
 
 def opening(source: segkit.Source) -> str:
-    """The first characters that are not blank, decoded as JSON is; empty for a container."""
-    if source.is_container:
-        return ""
-    head = source.data[:4096]
-    return head.decode(json.detect_encoding(head), errors="ignore").lstrip()
-
-
-def opens_with_object(source: segkit.Source) -> bool:
-    """Whether the file begins like a JSON object, judged without decoding all of it."""
-    return opening(source).startswith("{")
+    """The first characters that are not blank; empty for a container."""
+    return source.text[:4096].lstrip()
 
 
 def first_record(source: segkit.Source) -> dict[str, Any] | None:
     """The object on the first line that is not blank, if that line holds just one."""
-    text = source.data.decode(json.detect_encoding(source.data), errors="replace").lstrip()
     try:
-        record = json.loads(text.partition("\n")[0].partition("\r")[0], strict=False)
+        record = _parse(source.text.lstrip().partition("\n")[0])
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) else None
@@ -44,7 +36,7 @@ def records(source: segkit.Source) -> Iterator[tuple[int, dict[str, Any]]]:
         if not line.strip():
             continue
         try:
-            record = json.loads(line, strict=False)
+            record = _parse(line)
         except json.JSONDecodeError as error:
             cause = f"invalid or truncated JSON: {error.msg} (column {error.colno})"
             raise source.error(cause, number) from None

@@ -1,7 +1,6 @@
-"""segkit JSON Lines: one utterance a line, read exactly as cut."""
+"""JSON Lines with one utterance on each line. The utterances are not regrouped."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
@@ -9,50 +8,68 @@ from typing import Any
 import attrs
 
 import segkit
-from segkit_plugins.readers.json.node import as_text, shown
+from segkit_plugins.readers import precedence
+from segkit_plugins.readers.json.fields import kind_of, said
+from segkit_plugins.readers.json.marks import opening_titles, references
+from segkit_plugins.readers.json.node import Node, as_text, shown
 from segkit_plugins.readers.json.records import LINES_SUFFIXES, first_record, opening, records
-from segkit_plugins.readers.json_formats import UNKNOWN, format_of
+from segkit_plugins.readers.timing import Row, read_times
 
-_KEYS = frozenset({"text", "start", "end", "speaker", "topic", "subtopic", "estimated"})
+_LEVELS = ("topic", "subtopic")
+_KEYS = frozenset({"text", "start", "end", "speaker", *_LEVELS, "estimated", "opens"})
 _MOST_KEYS_NAMED = 8
+_PLAIN_TIMES = (float, int, type(None))
 
 
 @attrs.frozen
 class JsonLines(segkit.CorpusReader):
-    """One transcript a file, with the reference `top` if a line has a `topic` or `subtopic`."""
+    """Reads one transcript from a file. Its `topic` and `subtopic` keys become the reference."""
 
     def recognises(self, source: segkit.Source) -> float:
-        # Never certain: other formats also come as JSON Lines, or hold a key called "text".
-        if source.suffix in LINES_SUFFIXES:
-            return 0.5 if opening(source) else 0.0
-        record = first_record(source) if format_of(source) == UNKNOWN else None
-        fields = {_plain(key): value for key, value in (record or {}).items()}
-        # A speech recogniser's whole output can be one line with "text" and a list of parts.
-        # A segment with its tokens or words has a start.
-        has_parts = any(isinstance(fields[key], list | dict) for key in fields.keys() - _KEYS)
-        return 0.5 if "text" in fields and ("start" in fields or not has_parts) else 0.0
+        first = first_record(source) if opening(source).startswith("{") else None
+        keys, is_named = set(map(_plain, first or ())), source.suffix in LINES_SUFFIXES
+        if is_named and "text" in keys and keys <= _KEYS:
+            return precedence.SIGNATURE
+        # This is imported late, so that segkit's own files are read without it.
+        from segkit_plugins.readers.json.reader import claim
+
+        roles = set(map(kind_of, keys))
+        has_speech = "text" in keys or ("text" in roles and roles & {"start", "speaker"})
+        is_lines = has_speech or (is_named and opening(source))
+        return precedence.JSON_LINES if is_lines and not claim(source)[1] else 0
 
     def read(self, source: segkit.Source) -> Iterator[segkit.Transcript]:
-        utterances: list[segkit.Utterance] = []
-        marks: dict[str, dict[int, str]] = {"topic": {}, "subtopic": {}}
+        rows: list[Row] = []
+        titles: dict[str, dict[int, str]] = {level: {} for level in _LEVELS}
+        sure: dict[str, set[int]] = {level: set() for level in _LEVELS}
+        estimated: dict[int, list[str]] = {}
         ignored: set[str] = set()
-        for number, record in records(source):
+        for index, (number, record) in enumerate(records(source)):
             try:
                 fields = record if record.keys() <= _KEYS else _known_fields(record, ignored)
-                for key, titles in marks.items():
-                    if (title := as_text(fields.get(key), key)) is not None:
-                        titles[len(utterances)] = title
-                utterances.append(_utterance(fields))
+                rows.append(_row(fields, record, number))
+                if "estimated" in fields:
+                    estimated[index] = _listed(fields, "estimated", ("start", "end"))
+                for level in _LEVELS:
+                    if level in fields and (title := as_text(fields[level], level)) is not None:
+                        titles[level][index] = title
+                        if level in _listed(fields, "opens", _LEVELS):
+                            sure[level].add(index)
             except segkit.InputError as error:
                 raise source.error(str(error), number) from None
-        if not any(utterance.text.strip() for utterance in utterances):
+        if not any(row.text.strip() for row in rows):
             raise source.error("holds no speech")
-        references = {}
-        if any(marks.values()):
-            references["top"] = segkit.Segmentation.from_marks(
-                marks["topic"], len(utterances), marks["subtopic"]
-            )
-        yield segkit.Transcript(utterances, source.stem, source.name, references, _notes(ignored))
+        utterances, notes, _, _ = read_times(rows, source, usual_unit="s")
+        for index, edges in estimated.items():
+            u = utterances[index]
+            flags = u.start_estimated or "start" in edges, u.end_estimated or "end" in edges
+            utterances[index] = segkit.Utterance(u.text, u.start, u.end, u.speaker, *flags)
+        topics = opening_titles(titles["topic"], len(rows), sure["topic"])
+        subtopics = opening_titles(titles["subtopic"], len(rows), {*sure["subtopic"], *topics})
+        marks = references(topics, subtopics, len(rows))
+        yield segkit.Transcript(
+            utterances, source.stem, source.name, marks, (*notes, *_notes(ignored))
+        )
 
 
 def _plain(key: str) -> str:
@@ -61,20 +78,22 @@ def _plain(key: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _resembled(name: str) -> str | None:
-    return next(iter(get_close_matches(name, _KEYS, n=1, cutoff=0.8)), None)
+    return next(iter(get_close_matches(name, _KEYS - {"opens"}, n=1, cutoff=0.8)), None)
 
 
 def _known_fields(record: dict[str, Any], ignored: set[str]) -> dict[str, Any]:
-    """The known keys in any case. Others are added to `ignored`, unless they look misspelt."""
+    """The format's own keys, in any case. Keys that nothing reads are added to `ignored`."""
     fields: dict[str, Any] = {}
     present = set(map(_plain, record))
     for key, value in record.items():
-        name = _plain(key)
+        name, role = _plain(key), kind_of(key)
         if value is None:
             continue
         if name in _KEYS:
             if fields.setdefault(name, value) != value:
                 raise segkit.InputError(f'"{name}" is given twice, with different values')
+        elif role in ("text", "start", "end", "duration", "speaker") and role not in present:
+            fields["renamed"] = True
         elif (meant := _resembled(name)) and meant not in present:
             raise segkit.InputError(f'unknown key {shown(key)}. Did you mean "{meant}"?')
         else:
@@ -88,31 +107,26 @@ def _notes(ignored: set[str]) -> tuple[str, ...]:
     return (f"ignored the unknown key(s) {names}{more}",) if ignored else ()
 
 
-def _utterance(fields: dict[str, Any]) -> segkit.Utterance:
-    text = as_text(fields.get("text"), "text")
+def _listed(fields: dict[str, Any], key: str, choices: tuple[str, str]) -> list[str]:
+    value = fields.get(key)
+    if value is not None and not (isinstance(value, list) and all(v in choices for v in value)):
+        first, second = choices
+        raise segkit.InputError(
+            f'"{key}" must list "{first}", "{second}" or both, not {shown(value)}'
+        )
+    return value or []
+
+
+def _row(fields: dict[str, Any], record: dict[str, Any], line: int) -> Row:
+    start, end = fields.get("start"), fields.get("end")
+    text, speaker = as_text(fields.get("text"), "text"), fields.get("speaker")
+    is_plain = type(start) in _PLAIN_TIMES and type(end) in _PLAIN_TIMES
+    if is_plain and "renamed" not in fields and not isinstance(speaker, dict):
+        speaker = as_text(speaker, "speaker") or None
+    else:
+        other = said(Node(record))
+        text = other.text if text is None else text
+        start, end, speaker = other.written_start, other.written_end, other.speaker
     if text is None:
         raise segkit.InputError('"text" is missing')
-    estimated = fields.get("estimated")
-    if estimated is None:
-        estimated = []
-    if not isinstance(estimated, list) or any(key not in ("start", "end") for key in estimated):
-        raise segkit.InputError(
-            f'"estimated" must list "start", "end" or both, not {shown(estimated)}'
-        )
-    return segkit.Utterance(
-        text,
-        _seconds(fields.get("start"), "start"),
-        _seconds(fields.get("end"), "end"),
-        as_text(fields.get("speaker"), "speaker") or None,
-        "start" in estimated,
-        "end" in estimated,
-    )
-
-
-def _seconds(value: Any, key: str) -> float | None:
-    if value is None:
-        return None
-    if not isinstance(value, bool):
-        with suppress(TypeError, ValueError, OverflowError):
-            return float(value)
-    raise segkit.InputError(f'"{key}" must be a number of seconds, not {shown(value)}')
+    return Row(text, start, end, speaker, line)

@@ -11,8 +11,9 @@ import attrs
 import segkit
 from segkit_plugins.readers import names
 from segkit_plugins.readers.json.node import Node, shown
+from segkit_plugins.readers.json.reader import JsonRecords
 from segkit_plugins.readers.json.records import opening
-from segkit_plugins.readers.json_formats import JsonReader
+from segkit_plugins.readers.json.shapes import Shape
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.word_times import Hint, split_at_words
 from segkit_plugins.readers.xml import parse_xml
@@ -33,13 +34,16 @@ class _Line(NamedTuple):
 
 
 @attrs.frozen
-class Json3(JsonReader):
-    """Captions as events with timed words; milliseconds."""
+class Json3(JsonRecords):
+    """Reads YouTube's json3 captions, which are events with timed words."""
 
     format = "json3"
 
-    def utterances(self, root: Node, notes: list[str]) -> list[segkit.Utterance]:
-        return _utterances(_event(e) for e in root.each("events") if e.get("segs") is not None)
+    def speech(
+        self, root: Node, shape: Shape, notes: list[str]
+    ) -> tuple[list[segkit.Utterance], dict[str, segkit.Segmentation]]:
+        events = (event for event in root.each("events") if event.get("segs") is not None)
+        return _utterances(map(_event, events)), {}
 
 
 def _event(event: Node) -> _Line:
@@ -49,8 +53,8 @@ def _event(event: Node) -> _Line:
         texts.append(seg.text("utf8", ""))
         if (offset := seg.optional_number("tOffsetMs")) is not None or not words:
             words.append((texts[-1], (start + (offset or 0)) / 1000, None))
-    end = None if duration is None else start + duration
-    return _Line(event.piece("".join(texts), start, end, per_second=1000), words)
+    end = None if duration is None else (start + duration) / 1000
+    return _Line(segkit.Utterance("".join(texts), start / 1000, end), words)
 
 
 @attrs.frozen

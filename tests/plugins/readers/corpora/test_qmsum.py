@@ -44,8 +44,8 @@ def test_one_meeting_a_line(name):
         (meeting(["1", "2"]), "a turn from 0 to 7"),
         (meeting(None), "relevant_text_span"),
         ({"meeting_transcripts": []}, "no speech"),
-        ({"meeting_transcripts": "text"}, "a list under"),
-        ({"meeting_transcripts": [{"speaker": "A"}]}, 'turn 0 has no "content"'),
+        ({"meeting_transcripts": "text"}, "is not a list"),
+        ({"meeting_transcripts": [{"speaker": "A"}]}, r"\[0\].content is missing"),
     ],
 )
 def test_bad_meetings_are_named(record, cause):

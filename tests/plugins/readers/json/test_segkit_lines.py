@@ -1,11 +1,14 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
 
 import segkit
 from segkit_plugins.readers.corpora.qmsum import Qmsum
 from segkit_plugins.readers.json.segkit_lines import JsonLines
+
+FAILING = Path(__file__).parents[3] / "samples" / "failing"
 
 
 def read(*lines, name="talk.jsonl", encoding="utf-8", newline="\n"):
@@ -74,10 +77,9 @@ def test_half_a_character_is_replaced():
         ({"text": "a", "topci": "T"}, 'Did you mean "topic"'),
         ({"text": "a", "sub_topic": "T"}, 'Did you mean "subtopic"'),
         ({"text": "a", "topic": "T", "Topic": "U"}, "given twice"),
-        ({"text": "a", "start": "1:30"}, "number of seconds"),
-        ({"text": "a", "start": True}, "number of seconds"),
+        ({"text": "a", "start": "soon"}, "start is not a number"),
+        ({"text": "a", "start": True}, "start is not a number"),
         ({"text": "a", "start": float("nan")}, "not a time"),
-        ({"text": "a", "start": 2, "end": 1}, "before the start"),
         ({"text": "a", "estimated": "start"}, '"estimated" must list'),
     ],
 )
@@ -93,3 +95,53 @@ def test_a_bad_line_is_named(line, cause):
 )
 def test_foreign_input_is_not_recognised(reader, data):
     assert not reader.recognises(segkit.Source.from_bytes(data, "other.json"))
+
+
+def test_a_topic_on_every_line_is_one_topic():
+    meeting = segkit.read(FAILING / "topic_on_every_line.jsonl")
+    assert meeting.references["top"].boundaries == (40, 80, 120)
+
+
+@pytest.mark.parametrize(
+    ("titles", "boundaries"),
+    [
+        (["A", "A", None, None, "A", None], (1, 4)),
+        (["", "", ""], (1, 2)),
+        (["A", "A", "B", "B", "A"], (2, 4)),
+        (["A", "A", "A", "A", "A", None, "A", "B", "B", "B"], (7,)),
+    ],
+)
+def test_repeated_titles(titles, boundaries):
+    meeting = read(*({"text": "a", "topic": title} for title in titles))
+    assert meeting.references["top"].boundaries == boundaries
+
+
+def test_any_marks_survive_a_round_trip():
+    rng = random.Random(1)
+    for _ in range(300):
+        size, density = rng.randint(1, 8), rng.choice([0.3, 0.8, 1])
+        topics, subtopics = (
+            {
+                index: rng.choice(["", "A", "A", "B"])
+                for index in range(size)
+                if rng.random() < density
+            }
+            for _ in range(2)
+        )
+        marks = segkit.Segmentation.from_marks(topics, size, subtopics)
+        assert (
+            read(segkit.to_jsonl(segkit.Transcript(["a"] * size), marks)).references["top"] == marks
+        )
+
+
+def test_milliseconds_are_told_by_the_rate_of_speech():
+    meeting = segkit.read(FAILING / "milliseconds.jsonl")
+    assert [u.start for u in meeting.utterances] == [4.5 * index for index in range(160)]
+    assert "milliseconds" in meeting.notes[0]
+
+
+def test_one_wrong_time_is_estimated():
+    meeting = segkit.read(FAILING / "one_wrong_time.jsonl")
+    starts = [4.5 * index for index in range(160)]
+    assert [u.start for u in meeting.utterances] == pytest.approx(starts, abs=0.5)
+    assert [u.start_estimated for u in meeting.utterances].count(True) == len(meeting.notes) == 1
