@@ -49,7 +49,7 @@ _DECLARATION = (
     r"(?m)^(?:# ?(?:include [<\"]|(?:define|ifdef|ifndef) \w*[A-Z_]{2}|endif)|from [\w.]+ import "
     r"|import [\w.]+;?$|(?:use|my|our) [\w$@%].*;$|sub \w+ \{| *def \w+\()"
 )
-# What a file is, if that share of its lines match.
+# A file is of this kind if at least this fraction of its lines match.
 _ROWS = (
     ("subtitles", 0.15, r"[\d:.,]+[.,]\d+ ?--> ?\d+:\d"),
     ("RTTM, which holds no words", 0.5, r"(?:SPEAKER|SPKR-INFO)\s+\S+\s+\S+\s+(?:[\d.]+\s|<NA>)"),
@@ -92,9 +92,9 @@ def text_structure(text: str) -> str | None:
         opens_markdown = re.match(r"<(?:b|strong|u|i|em|a|img|br)\b", lines[0])
         if not opens_markdown and (closed or 2 * tagged > len(lines)):
             return "XML or HTML"
-    for name, share, pattern in _ROWS:
+    for name, fraction, pattern in _ROWS:
         matches = re.compile(pattern).match
-        if sum(1 for line in lines if matches(line[:300])) >= share * len(lines):
+        if sum(1 for line in lines if matches(line[:300])) >= fraction * len(lines):
             return name
     if _is_yaml(indented):
         return "YAML or settings"
@@ -123,7 +123,7 @@ def _is_yaml(lines: Sequence[str]) -> bool:
 
 
 def _is_table(lines: Sequence[str], separator: str) -> bool:
-    # A tab after a name's colon or a leading time, or a comma inside a number, parts no cells.
+    # These tabs and commas separate no cells: they follow a label, or lie in a number or a date.
     typed = r"[:：]\t+|^[\[(]?\d+:\d\d[\d:.,]*[\])]?\t+|(?<=:\d\d),(?=\d{3}\b)"
     typed += r"|^\d+\.?\t(?=[^\t]+:\s)|(?<=[./]\d\d),(?= \d\d?:)|(?<=[./]\d{4}),(?= \d\d?:)"
     if separator == "," and _has_sentences(lines):

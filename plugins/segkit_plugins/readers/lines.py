@@ -1,4 +1,4 @@
-"""The lines of a text file or a Word document, in one form for every reader of such files."""
+"""Gives the lines of a text file or a Word document in one form that all readers can use."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,13 +20,13 @@ class Line(NamedTuple):
     """A line that is not blank.
 
     Attributes:
-        number: Its number in a text file; 0 in a Word document.
-        text: Without markup or outer spaces.
+        number: Its number in a text file, or 0 in a Word document.
+        text: Its text, without markup or outer spaces.
         opens: It is the first of a paragraph.
-        level: A heading's level, from 1; otherwise 0.
+        level: Its level if it is a heading, counted from 1, and otherwise 0.
         bold: It begins in bold.
         item: It is a list item.
-        cells: A table row's cells.
+        cells: Its cells, if it is a row of a table.
     """
 
     number: int
@@ -38,7 +38,7 @@ class Line(NamedTuple):
     cells: tuple[str, ...] = ()
 
 
-def is_word(source: segkit.Source) -> bool:
+def is_docx(source: segkit.Source) -> bool:
     """Whether this is a .docx, whatever it is called."""
     try:
         return source.is_container and source.structure == "a Word document"
@@ -48,13 +48,13 @@ def is_word(source: segkit.Source) -> bool:
 
 def read_lines(source: segkit.Source) -> list[Line]:
     """Every line of a text file as typed, or of a Word document."""
-    if not is_word(source):
-        return list(numbered(source.lines()))
+    if not is_docx(source):
+        return list(_nonblank_lines(source.lines()))
     if source not in _documents:
-        from segkit_plugins.readers.freeform.docx import word_lines
+        from segkit_plugins.readers.freeform.docx import docx_lines
 
         try:
-            _documents[source] = word_lines(source)
+            _documents[source] = docx_lines(source)
         except segkit.InputError as error:
             _documents[source] = str(error)
     lines = _documents[source]
@@ -64,17 +64,17 @@ def read_lines(source: segkit.Source) -> list[Line]:
 
 
 def opening(source: segkit.Source, count: int = _OPENING_LINES) -> list[Line]:
-    """The first lines, to recognise a format by; none if they cannot be read."""
-    if is_word(source):
+    """The first lines, for recognising a format. The list is empty if they cannot be read."""
+    if is_docx(source):
         try:
             return read_lines(source)[:count]
         except segkit.InputError:
             return []
-    return list(numbered(source.text[:_OPENING_CHARACTERS].split("\n", 2 * count)[: 2 * count]))
+    texts = source.text[:_OPENING_CHARACTERS].split("\n", 2 * count)
+    return list(_nonblank_lines(texts[: 2 * count]))
 
 
-def numbered(texts: Iterable[str]) -> Iterator[Line]:
-    """The lines that are not blank."""
+def _nonblank_lines(texts: Iterable[str]) -> Iterator[Line]:
     opens = True
     for number, raw in enumerate(texts, 1):
         text = tidy(raw)

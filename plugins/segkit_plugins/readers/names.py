@@ -10,7 +10,7 @@ import attrs
 
 import segkit
 
-# A label that says that nobody knows who speaks; unlike no label, it ends the turn before it.
+# This label says that the speaker is unknown. Unlike a missing label, it ends the previous turn.
 UNKNOWN = ""
 
 _MACHINE = re.compile(
@@ -42,7 +42,7 @@ _CLAUSE_WORDS = frozenset(
 
 
 class Labelled(NamedTuple):
-    """A text, and the speaker that it names: None if it names none."""
+    """A text and the speaker that it names. The speaker is None if the text has no label."""
 
     speaker: str | None
     text: str
@@ -74,7 +74,7 @@ def machine_label(text: str) -> Labelled | None:
 
 
 def carried_forward(speakers: Iterable[str | None]) -> list[str | None]:
-    """Each speaker, or where there is none the last one named."""
+    """Replace each missing speaker with the last one that was named."""
     result, current = [], None
     for speaker in speakers:
         if speaker is not None:

@@ -1,13 +1,11 @@
-"""Exports in which each turn opens with a name and a time: Zoom, Otter, Rev and Teams."""
+"""The shared code for exports in which each turn opens with a header of a name and a time."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import ClassVar
 
-import attrs
-
 import segkit
-from segkit_plugins.readers import names
+from segkit_plugins.readers import names, precedence
 from segkit_plugins.readers.lines import Line, left_out, opening, read_lines
 from segkit_plugins.readers.script import Script
 
@@ -37,7 +35,7 @@ class BlockReader(segkit.CorpusReader):
     Attributes:
         header: Matches a whole header line, with the groups `name`, `time` and perhaps `text`.
         example: A header, for messages.
-        time_of_day: Times count from the first one.
+        time_of_day: Whether the times are times of day, which count from the first one.
     """
 
     header: ClassVar[str]
@@ -55,10 +53,10 @@ class BlockReader(segkit.CorpusReader):
         ]
         if not named:
             return 0.0
-        labelled = _labelled(lines[named[0] :])
+        labelled = count_labelled(lines[named[0] :])
         marked_up = any(line.text.startswith(("#", "**", "__")) for line in lines)
         is_regular = len(named) > labelled and (len(named) > 1 or named[0] == 0)
-        return 0.8 if is_regular and not marked_up else 0.0
+        return precedence.TURN_HEADERS if is_regular and not marked_up else 0.0
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
         lines = read_lines(source)
@@ -89,7 +87,7 @@ class BlockReader(segkit.CorpusReader):
                 script.say(line.text)
         last = headers.get(len(lines) - 1)
         if last and not last.groupdict().get("text"):
-            script.notes.append("the last turn is empty: is the file truncated?")
+            script.notes.append("the last turn is empty, so the file may be truncated")
         script.notes += left_out("that nobody said", remarks)
         return [script.transcript(overlap=OVERLAP)]
 
@@ -97,10 +95,10 @@ class BlockReader(segkit.CorpusReader):
         if headers and "(?P<text>" in self.header:
             return any(match["text"] for match in headers)
         # Lone times between `Name: text` lines are another format.
-        return any(m["name"] for m in headers) or len(headers) > _labelled(lines)
+        return any(m["name"] for m in headers) or len(headers) > count_labelled(lines)
 
     def headers(self, lines: Sequence[Line]) -> dict[int, re.Match[str]]:
-        """The header lines by index. Speech that ends in a time is none."""
+        """The header lines by index. Speech that merely ends in a time is not a header."""
         fits = re.compile(self.header).fullmatch
         matches = {index: match for index, line in enumerate(lines) if (match := fits(line.text))}
         known = names.plausible(match["name"] for match in matches.values())
@@ -113,21 +111,13 @@ class BlockReader(segkit.CorpusReader):
         return headers
 
 
-def _open_most_turns(headers: Sequence[int], lines: Sequence[Line]) -> bool:
-    """Whether the headers are the file's way to open a turn, and not a quotation in it."""
-    if not headers or (len(headers) == 1 and headers[0] > 2):
-        return False
-    body = lines[headers[0] :]
-    others = max(sum(line.opens for line in body), _labelled(body))
-    return 3 * len(headers) >= others
-
-
 def _is_remark(line: Line) -> bool:
     # Teams' rows that start and stop transcription open with a bold name in every language.
     return (line.bold and ": " not in line.text and len(line.text) < 200) or is_signature(line)
 
 
-def _labelled(lines: Sequence[Line]) -> int:
+def count_labelled(lines: Sequence[Line]) -> int:
+    """The number of lines that open with `Name: `."""
     return sum(names.is_labelled(line.text) for line in lines)
 
 
@@ -137,38 +127,3 @@ def _is_broken(text: str, stems: set[str], is_last: bool) -> bool:
     if stem and stem.rstrip() in stems and len(time) < 12 and (":" in time or is_last):
         return time[0].isdigit()
     return is_last and any(stem.startswith(text) for stem in stems)
-
-
-@attrs.frozen
-class ZoomCaptions(BlockReader):
-    """The captions that Zoom saves during a meeting. Times count from the first caption."""
-
-    header = r"\[(?P<name>.{0,120})\]\s++(?P<time>\d\d?:\d\d:\d\d(?: ?[AaPp][Mm])?)"
-    example = "[Name] 14:59:45"
-    time_of_day = True
-
-    def recognises(self, source: segkit.Source) -> float:
-        lines = opening(source)
-        headers = self.headers(lines)
-        return 0.9 if _open_most_turns(list(headers), lines) else 0.0
-
-
-@attrs.frozen
-class Otter(BlockReader):
-    """Otter's text and Word exports."""
-
-    header = NAME_AND_TIME
-    example = "Name  0:03"
-
-
-@attrs.frozen
-class RevText(BlockReader):
-    """Rev AI's text output."""
-
-    header = rf"(?![\d.]+\s)(?P<name>\S.{{0,119}}?)\s\s++(?P<time>{TIME})(?:\s\s++(?P<text>.+))?"
-    example = "Speaker 0    00:00:01    speech"
-
-    def recognises(self, source: segkit.Source) -> float:
-        lines = opening(source)
-        turns = [index for index, match in self.headers(lines).items() if match["text"]]
-        return 0.85 if _open_most_turns(turns, lines) else 0.0

@@ -1,4 +1,4 @@
-"""Google Meet's transcripts, downloaded as .docx, .txt or .md."""
+"""Reads Google Meet's transcripts, downloaded as .docx, .txt or .md."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 import segkit
-from segkit_plugins.readers import names
+from segkit_plugins.readers import names, precedence
 from segkit_plugins.readers.exports.base import OVERLAP, is_signature
-from segkit_plugins.readers.lines import Line, is_word, left_out, opening
+from segkit_plugins.readers.lines import Line, is_docx, left_out, opening
 from segkit_plugins.readers.script import Script
 
 # Gemini's notes come first, and can be long.
@@ -31,16 +31,16 @@ def _lists_attendees(lines: Sequence[Line]) -> bool:
 
 @attrs.frozen
 class Meet(segkit.CorpusReader):
-    """A Meet transcript, without the notes that Gemini puts above it."""
+    """Reads a Google Meet transcript, without the attendees or Gemini's notes above it."""
 
     def recognises(self, source: segkit.Source) -> float:
-        if is_word(source):
+        if is_docx(source):
             text = "\n".join(line.text for line in opening(source, _OPENING_PARAGRAPHS))
         else:
             text = source.text[:_OPENING_CHARACTERS]
         is_titled = any(word in text for word in (" Tra", " 文字起こし", " 스크립트"))
         is_meet = (is_titled and re.search(_START, text)) or _lists_attendees(opening(source, 6))
-        return 0.9 if is_meet else 0.0
+        return precedence.EXPORT if is_meet else 0.0
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
         from segkit_plugins.readers.freeform.markdown import document_lines
@@ -51,9 +51,7 @@ class Meet(segkit.CorpusReader):
         timed = [index for index, line in enumerate(lines) if is_time(line.text)]
         titled = [i for i in timed if i and re.search(f"{_TITLE}$", lines[i - 1].text)]
         if not titled and _lists_attendees(lines):
-            titled = [
-                i for i in range(4, len(lines)) if is_time(lines[i].text) or labels[i].speaker
-            ][:1]
+            titled = [i for i in range(4, len(lines)) if labels[i][0] or is_time(lines[i].text)]
         if not (titled or timed):
             raise source.error("holds no line with just a time, like '00:01:14'")
         first = (titled or timed)[0]
@@ -82,5 +80,5 @@ class Meet(segkit.CorpusReader):
                 script.say(line.text)
         script.notes += left_out("that nobody said", remarks + lines[end:])
         if end == len(lines):
-            script.notes.append("the closing line is missing: is the file truncated?")
+            script.notes.append("the closing line is missing, so the file may be truncated")
         return [script.transcript(overlap=OVERLAP)]

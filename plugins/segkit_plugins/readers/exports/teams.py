@@ -1,4 +1,4 @@
-"""The Word documents that Microsoft Teams exports."""
+"""Reads the Word documents that Microsoft Teams exports."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,35 +6,37 @@ from collections.abc import Iterable, Sequence
 import attrs
 
 import segkit
-from segkit_plugins.readers import names
+from segkit_plugins.readers import names, precedence
 from segkit_plugins.readers.exports.base import NAME_AND_TIME, BlockReader
-from segkit_plugins.readers.lines import Line, is_word, opening, read_lines
+from segkit_plugins.readers.lines import Line, is_docx, opening, read_lines
 from segkit_plugins.readers.subtitles.cues import HEADER, is_timing, read_cues
 from segkit_plugins.readers.subtitles.reader import read_subtitles, transcript_of, voiced
 
 
 @attrs.frozen
 class Teams(BlockReader):
-    """Teams' .docx, current and legacy, and subtitles that were pasted into Word."""
+    """Reads the current and legacy Word exports of Teams, and subtitles pasted into Word."""
 
     header = NAME_AND_TIME
     example = "Name   0:04"
 
     def recognises(self, source: segkit.Source) -> float:
         lines = opening(source)
-        if not is_word(source):
-            return 0.9 if _is_legacy(lines) else 0.0
+        if not is_docx(source):
+            return precedence.EXPORT if _is_legacy(lines) else 0.0
         if any(is_timing(line.text) for line in lines):
-            return 0.9
+            return precedence.EXPORT
         # A turn is one paragraph, which holds its header and its speech.
         below = [i + 1 for i, match in self.headers(lines).items() if match["name"]]
-        return 0.9 if any(i < len(lines) and not lines[i].opens for i in below) else 0.0
+        return (
+            precedence.EXPORT if any(i < len(lines) and not lines[i].opens for i in below) else 0.0
+        )
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
         lines = opening(source)
         if not any(is_timing(line.text) for line in lines):
             return super().read(source)
-        if is_word(source):
+        if is_docx(source):
             text = "\n".join(line.text for line in read_lines(source))
             source = segkit.Source.from_bytes(text.encode("utf-8-sig"), source.name)
         return [_read_legacy(source) if _is_legacy(lines) else read_subtitles(source)]

@@ -1,4 +1,4 @@
-"""The text of a Word document, with tracked changes accepted."""
+"""Extracts the text of a Word document, with its tracked changes accepted."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 _CHARACTERS = {"br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
-# Deleted text, and the second copy that Word keeps of a text box.
+# These hold deleted text and the second copy that Word keeps of a text box.
 _UNSEEN = ("{*}del", "{*}moveFrom", "{*}Fallback")
 
 
-def word_lines(source: segkit.Source) -> list[Line]:
-    """The lines of the body, in tables, links, fields and text boxes too."""
+def docx_lines(source: segkit.Source) -> list[Line]:
+    """The lines of the document's body, including its tables, links, fields and text boxes."""
     from lxml import etree
 
     parts = [name for name in source.members if re.fullmatch(r"word/document\d*\.xml", name)]

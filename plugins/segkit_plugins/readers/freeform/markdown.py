@@ -1,4 +1,8 @@
-"""Takes Markdown off lines. Unlike a renderer it spares `f***`, `2*3*4` and `<inaudible>`."""
+"""Removes Markdown markup from the lines of a transcript.
+
+A CommonMark parser would damage speech. It takes an indented turn for code, the turns above a rule
+for a heading, and `f***`, `2*3*4` and `<inaudible>` for markup.
+"""
 
 import html
 import re
@@ -6,14 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import segkit
 from segkit_plugins.readers.corpora.choi import MARK
-from segkit_plugins.readers.lines import (
-    Line,
-    ends_sentence,
-    is_word,
-    left_out,
-    read_lines,
-    tidy,
-)
+from segkit_plugins.readers.lines import Line, ends_sentence, is_docx, left_out, read_lines, tidy
 
 _SIGNS = re.compile(
     r"(?m)^[ >*-]{0,4}(?:#{1,6} |\*\*\w|__\w|```|<br|<b>|<strong>)|\]\((?:#|\w+://)|\w:?\*\*?:? "
@@ -39,7 +36,7 @@ _EMPHASIS = re.compile(
     r"|(~~|`)([^~`]++)\5"
 )
 _ENTITY = re.compile(r"&#?\w{1,30};")
-# An escaped character waits in this private plane until the markup around it has gone.
+# An escaped character is kept in this private Unicode plane until the markup is removed.
 _HIDDEN = 0x10FF00
 _SHOWN = {_HIDDEN + code: code for code in range(128)}
 
@@ -47,7 +44,7 @@ _SHOWN = {_HIDDEN + code: code for code in range(128)}
 def document_lines(source: segkit.Source) -> tuple[list[Line], list[str]]:
     """The lines of a text, Markdown or Word file without markup, and notes on what was dropped."""
     lines = read_lines(source)
-    if is_word(source):
+    if is_docx(source):
         return lines, []
     dropped: list[Line] = []
     body = _visible(lines, dropped)

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from segkit_plugins.readers.freeform.timestamps import Entry
+from segkit_plugins.readers.freeform.timestamps import TypedLine
 from segkit_plugins.readers.lines import ends_sentence
 from segkit_plugins.readers.names import are_initials, looks_like_name
 
@@ -17,7 +17,7 @@ _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?"
 _UNITS = r"(?:\d\d?(?!\d)[^\d:.!?]{1,14}?){1,3}"
 
 
-def take_clock_first(entries: Sequence[Entry]) -> bool:
+def take_clock_first(entries: Sequence[TypedLine]) -> bool:
     """Take the times off lines like `0:033 secondsHello`, and say whether there are any."""
     found = []
     for entry, below in zip(entries, [*entries[1:], None], strict=False):
@@ -74,7 +74,7 @@ def _first_word(text: str) -> str:
     return text[: next(ends, None)]
 
 
-def take_clock_last(entries: Sequence[Entry]) -> bool:
+def take_clock_last(entries: Sequence[TypedLine]) -> bool:
     """Take labels like `Ann`, `0 minutes 3 seconds0:03` and `Ann 0 minutes 3 seconds`, if any."""
     clocks, weights = [], {}
     for above, entry in pairwise(entries):
@@ -112,7 +112,7 @@ def take_clock_last(entries: Sequence[Entry]) -> bool:
     return True
 
 
-def mark_chapters_and_initials(entries: Sequence[Entry], is_panel: bool) -> None:
+def mark_chapters_and_initials(entries: Sequence[TypedLine], is_panel: bool) -> None:
     """Mark the lines that a panel puts right above a time or a name."""
     for entry, below in pairwise(entries):
         is_free = entry.name is None and not entry.start and not entry.line.level

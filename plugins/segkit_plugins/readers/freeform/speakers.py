@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from segkit_plugins.readers import names
-from segkit_plugins.readers.freeform.timestamps import Entry
+from segkit_plugins.readers.freeform.timestamps import TypedLine
 from segkit_plugins.readers.lines import ends_sentence
 
 _FIELDS = re.compile(
@@ -25,7 +25,7 @@ _SOUND = re.compile(r"(?i)music|applause|laugh|inaudible|silence|cross ?talk|noi
 _LONE_BOLD_LEVEL = 20
 
 # A line, its possible name, the rest of it, and whether the name is spelt loosely.
-_Label = tuple[Entry, str, str, bool]
+_Label = tuple[TypedLine, str, str, bool]
 
 
 def is_field(text: str) -> bool:
@@ -34,8 +34,8 @@ def is_field(text: str) -> bool:
     return bool(name and _FIELDS.fullmatch(name))
 
 
-def take_names(entries: Sequence[Entry]) -> None:
-    """Move each speaker's name from `text` to `name`. The whole document decides."""
+def take_names(entries: Sequence[TypedLine]) -> None:
+    """Move each speaker's name from `text` to `name`, judging by the whole document."""
     body = [entry for entry in entries if not entry.line.level and not entry.line.cells]
     unnamed = [entry for entry in body if entry.name is None and entry.text]
     machine = [names.machine_label(entry.text) for entry in unnamed]
@@ -54,7 +54,7 @@ def take_names(entries: Sequence[Entry]) -> None:
 
 
 def _prefix(text: str) -> tuple[str | None, str, bool]:
-    """A possible name, the rest, and whether it is spelt so loosely that it must recur."""
+    """Split off a possible name, and say whether it is marked so loosely that it must recur."""
     if text[:1] in "[<" and (match := _BRACKETED.match(text)) and not _SOUND.search(match[0]):
         return match[1] or match[2], text[match.end() :], True
     if match := _TIGHT.match(text):
@@ -63,12 +63,12 @@ def _prefix(text: str) -> tuple[str | None, str, bool]:
     return name and " ".join(name.split()), rest, False
 
 
-def _take_prefixes(body: Sequence[Entry]) -> None:
+def _take_prefixes(body: Sequence[TypedLine]) -> None:
     labels = [(entry, *_prefix(entry.text)) for entry in body if entry.name is None]
     found = _without_fields([(e, name, rest, loose) for e, name, rest, loose in labels if name])
     counts = Counter(name for _, name, _, _ in found) + Counter(e.name for e in body if e.name)
     clauses = {name for name in counts if names.is_clause(name)}
-    # "You" and "Question" are speakers where they take a good share of the turns.
+    # "You" and "Question" are speakers where they take a large fraction of the turns.
     busy = {name for name in clauses if 4 * counts[name] >= counts.total() and " " not in name}
     busy = busy if 2 * counts.total() >= sum(entry.line.opens for entry in body) else set()
     busy |= {name for name in clauses if name.isdecimal() and len(name) < 3}
@@ -81,7 +81,7 @@ def _take_prefixes(body: Sequence[Entry]) -> None:
     turns, above = [], {id(entry): last for last, entry in pairwise(body)}
     for entry, name, rest, loose in found:
         last = above.get(id(entry))
-        # A line that only continues a wrapped sentence opens no turn for a stranger.
+        # A line that only continues a wrapped sentence cannot introduce a new speaker.
         wrapped = last and not (entry.line.opens or entry.line.item or ends_sentence(last.text))
         if name in regulars:
             is_turn = not (wrapped and cased and rest[:1].islower() and name.islower())
@@ -122,7 +122,7 @@ def _without_fields(labels: Sequence[_Label]) -> list[_Label]:
     return [label for label in labels if counts[label[1]] >= least.get(label[1], 0)]
 
 
-def _is_credit(entry: Entry, name: str, rest: str, counts: Counter[str]) -> bool:
+def _is_credit(entry: TypedLine, name: str, rest: str, counts: Counter[str]) -> bool:
     """Whether a line above the first turn is one like `Moderator: Ann Lee` or `Room: 4B`."""
     if entry.start or not rest or ends_sentence(rest) or rest[-1] in ",，-—":
         return False
@@ -136,9 +136,9 @@ def _is_credit(entry: Entry, name: str, rest: str, counts: Counter[str]) -> bool
 
 
 def _are_dialogue(
-    turns: Sequence[tuple[Entry, str, str]], regulars: set[str], body: Sequence[Entry]
+    turns: Sequence[tuple[TypedLine, str, str]], regulars: set[str], body: Sequence[TypedLine]
 ) -> bool:
-    """Whether there are enough turns; prose has the odd `Paris: A city` too."""
+    """Whether there are enough turns for a dialogue. Prose can also hold `Paris: A city`."""
     if not turns:
         return False
     speakers = {name for _, name, _ in turns}
@@ -153,7 +153,7 @@ def _are_dialogue(
     return (4 if opens else 1.5) * len(turns) >= paragraphs or (opens and name in regulars)
 
 
-def _beside_times(body: Sequence[Entry]) -> set[int]:
+def _beside_times(body: Sequence[TypedLine]) -> set[int]:
     """The ids of the lines that hold names, if names stand on, below or above each time's line."""
     stamped = [entry for entry in body if entry.start]
     places = (
@@ -162,7 +162,7 @@ def _beside_times(body: Sequence[Entry]) -> set[int]:
         [above for above, below in pairwise(body) if below.start and not above.start],
     )
     has_room = sum(bool(entry.text) for entry in body) >= 1.8 * len(stamped) > 2
-    best: tuple[int, list[Entry]] = (0, [])
+    best: tuple[int, list[TypedLine]] = (0, [])
     for place in places:
         counts = Counter(e.text for e in place if 0 < len(e.text) < 80 and e.name is None)
         spelt = [text for text in counts if not ends_sentence(text) and names.looks_like_name(text)]
@@ -174,8 +174,8 @@ def _beside_times(body: Sequence[Entry]) -> set[int]:
     return set(map(id, best[1]))
 
 
-def _take_lone_names(body: Sequence[Entry]) -> None:
-    """Names on a line of their own. A bold line that is no name is a heading."""
+def _take_lone_names(body: Sequence[TypedLine]) -> None:
+    """Take the names that have a line of their own. Any other bold line becomes a heading."""
     beside = _beside_times(body)
     lone = [
         (entry, below)

@@ -45,13 +45,13 @@ _NUMBER = re.compile(r"[\[(#A-Z]?(\d{1,5})(?:[.):\]]\s*+(?=\D)|[.)\]]?\s++(?![:ï
 
 
 @attrs.define
-class Entry:
-    """A line, and what has been taken off its front.
+class TypedLine:
+    """A line of a typed document, with the name and the time that were taken off it.
 
     Attributes:
         line: The line as read.
         text: What is left of it.
-        name: Its speaker: `names.UNKNOWN` for nobody in particular, None if it names none.
+        name: Its speaker. It is `names.UNKNOWN` for an unknown one, and None if there is no label.
         start: Its time, as typed.
         end: The end of its span, as typed.
         is_speech: False for a line that a product added.
@@ -70,7 +70,7 @@ def untimed_title(title: str) -> str:
     return _TITLE_END_TIME.sub("", _TITLE_TIME.sub("", title))
 
 
-def inline_times(entries: Sequence[Entry]) -> re.Pattern[str] | None:
+def inline_times(entries: Sequence[TypedLine]) -> re.Pattern[str] | None:
     """The pattern that splits speech at the times within it, if the document has such times."""
     # `(3:16)` is a time only in a document that opens its lines that way.
     round_too = any(e.start and e.line.text.startswith(f"({e.start})") for e in entries)
@@ -87,9 +87,7 @@ def without_numbers(lines: Sequence[Line]) -> Sequence[Line]:
     rests = {i: lines[i]._replace(text=lines[i].text[match.end() :]) for i, match in found.items()}
     steps = {j for i, j in pairwise(found) if int(found[j][1]) == int(found[i][1]) + 1}
     # A number on a line of its own belongs to the line below it.
-    opened = {
-        i: rest if rest.text else lines[min(i + 1, len(lines) - 1)] for i, rest in rests.items()
-    }
+    opened = {i: r if r.text else lines[min(i + 1, len(lines) - 1)] for i, r in rests.items()}
     turns = {i for i, line in opened.items() if names.is_labelled(line.text) or _stamp(line)}
     speakers = {names.prefix_of(opened[i].text).speaker for i in turns}
     if len(speakers) == len(turns) and not all(_stamp(opened[i]) for i in turns):
@@ -99,14 +97,11 @@ def without_numbers(lines: Sequence[Line]) -> Sequence[Line]:
     if len(turns) < 0.6 * sum(names.is_labelled(line.text) for line in lines):
         return lines
     numbered = found if len(found) > 0.8 * len(lines) else turns
-    return [
-        line
-        for i, old in enumerate(lines)
-        if (line := rests[i] if i in numbered else old).text or old.level
-    ]
+    result = (rests[index] if index in numbered else line for index, line in enumerate(lines))
+    return [line for line in result if line.text or line.level]
 
 
-def take_stamps(entries: Sequence[Entry]) -> None:
+def take_stamps(entries: Sequence[TypedLine]) -> None:
     """Move each line's time, and any name that stands before the time, out of its text."""
     lines = [entry.line for entry in entries]
     found = {i: stamp for i, line in enumerate(lines) if (stamp := _stamp(line))}
@@ -122,8 +117,7 @@ def take_stamps(entries: Sequence[Entry]) -> None:
         timed = []
     for index in set(headings) - set(timed if 2 * len(timed) >= len(headings) else ()):
         found.pop(index, None)
-    believed = _believed(found, lines)
-    for index in believed:
+    for index in _stamped_lines(found, lines):
         entry, match = entries[index], found[index][1]
         entry.line = entry.line._replace(level=0)
         entry.text, entry.name = entry.text[match.end() :], match.groupdict().get("name")
@@ -137,17 +131,17 @@ def _stamp(line: Line) -> tuple[str, re.Match[str]] | None:
     return next(((form, match) for form, match in matches if match), None)
 
 
-def _believed(found: _Found, lines: Sequence[Line]) -> list[int]:
-    """The lines whose time is a stamp. The whole file decides."""
+def _stamped_lines(found: _Found, lines: Sequence[Line]) -> list[int]:
+    """The indexes of the lines whose time is a timestamp, judging by the whole file."""
     counts = Counter(match.groupdict().get("name") for _, match in found.values())
     kinds: dict[str | None, list[int]] = defaultdict(list)
     for index, (form, match) in found.items():
         kinds[_kind(form, match, counts)].append(index)
     sure, lone, bare = kinds["sure"], kinds["lone"], kinds["bare"]
-    # "Lunch 12:30" can be an agenda's row: turns are many, and speech follows each.
+    # "Lunch 12:30" can be a row of an agenda. Real headers are many, and speech follows each.
     rows = {i for i in kinds["header"] if found[i][1].end() == len(lines[i].text)}
     headers = [i for i in kinds["header"] if not {i, i + 1} <= rows or len(rows) == len(lines)]
-    # A date above the turns has a time of day, where they have none.
+    # A time with AM or PM among times without it tells when the meeting was.
     elapsed = [index for index in headers if found[index][1]["start"][-1].isdigit()]
     headers = elapsed if 2 * len(elapsed) > len(headers) else headers
     others = (line for index, line in enumerate(lines) if index not in rows)
@@ -188,7 +182,7 @@ def _times(indexes: Iterable[int], found: _Found) -> dict[int, float]:
 
 
 def _captions(bare: Sequence[int], found: _Found, lines: Sequence[Line]) -> list[int]:
-    """The leading times that rise, if they run through the text as an agenda's do not."""
+    """The lines that open with a rising time, if they run through the text, unlike an agenda."""
     if all(found[index][1]["start"].count(":") > 1 for index in bare[:2]):
         bare = [index for index in bare if found[index][1]["start"].count(":") > 1]
     if len(bare) > max(3, 0.8 * len(lines)):

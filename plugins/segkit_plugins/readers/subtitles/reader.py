@@ -12,6 +12,7 @@ import segkit
 from segkit_plugins.readers import names, precedence, timing
 from segkit_plugins.readers.clock import Time
 from segkit_plugins.readers.regroup import regroup
+from segkit_plugins.readers.sentences import MARKS
 from segkit_plugins.readers.subtitles.cues import HEADER, WEBEX_ID, Cue, is_timing, read_cues
 from segkit_plugins.readers.subtitles.rolling import drop_highlights, unroll
 
@@ -190,7 +191,7 @@ def _by_prefix(lines: Sequence[str]) -> list[str]:
             turns.append([line])
             continue
         name = names.prefix_of(line).speaker
-        after_sentence = turns[-1][-1][-1] in ".?!…。？！" or line.startswith(("-", ">>"))
+        after_sentence = turns[-1][-1].endswith(MARKS) or line.startswith(("-", ">>"))
         if name and after_sentence and names.looks_like_name(name):
             turns.append([])
         turns[-1].append(line)
