@@ -7,7 +7,7 @@ import attrs
 
 import segkit
 from segkit_plugins.readers.clock import parse_time
-from segkit_plugins.readers.lines import Line
+from segkit_plugins.readers.lines import Line, left_out
 from segkit_plugins.readers.names import with_full_names
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.timing import Row, read_times
@@ -82,8 +82,10 @@ class Script:
         references = {}
         if any(index or one_topic for index, _, _ in headings):
             references["top"] = _segmentation(headings, len(utterances))
-        elif titles := [title for _, _, title in self._headings if title]:
-            self.notes.append(f"left out the heading {titles[0][:60]!r}")
+        topics = references["top"].segments if references else ()
+        kept = {part.title for topic in topics for part in (topic, *topic.subsegments)}
+        lost = [Line(0, title) for _, _, title in self._headings if title not in kept]
+        self.notes += left_out("of headings that open no topic", lost)
         source = self._source
         return with_full_names(
             segkit.Transcript(utterances, source.stem, source.name, references, tuple(self.notes))

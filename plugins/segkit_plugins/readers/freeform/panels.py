@@ -13,15 +13,16 @@ from segkit_plugins.readers.freeform.timestamps import TypedLine
 from segkit_plugins.readers.lines import ends_sentence
 from segkit_plugins.readers.names import are_initials, looks_like_name
 
-_CLOCK = r"\d{1,2}:\d\d(?::\d\d)?"
+_CLOCK = re.compile(r"\d{1,2}:\d\d(?::\d\d)?")
 _UNITS = r"(?:\d\d?(?!\d)[^\d:.!?]{1,14}?){1,3}"
+_CLOCK_LAST = re.compile(rf"({_UNITS})({_CLOCK.pattern})")
 
 
 def take_clock_first(entries: Sequence[TypedLine]) -> bool:
     """Take the times off lines like `0:033 secondsHello`, and say whether there are any."""
     found = []
     for entry, below in zip(entries, [*entries[1:], None], strict=False):
-        if clock := re.match(_CLOCK, entry.text):
+        if clock := _CLOCK.match(entry.text):
             holder = below if below and clock[0] == entry.text else entry
             text = holder.text.removeprefix(clock[0]).lstrip()
             fields = list(enumerate(map(int, reversed(clock[0].split(":")))))[::-1]
@@ -30,7 +31,7 @@ def take_clock_first(entries: Sequence[TypedLine]) -> bool:
                 r"(\D{1,16})".join(str(n) for _, n in fields) + r"(\D.*)", text
             ):
                 found.append((entry, holder, clock[0], fields, said.groups()))
-    if 2 * len(found) <= max(2, sum(bool(re.match(_CLOCK, e.text)) for e in entries)):
+    if 2 * len(found) <= max(2, sum(bool(_CLOCK.match(e.text)) for e in entries)):
         return False
     seen: dict[tuple[int, int], list[str]] = defaultdict(list)
     for *_, fields, tails in found:
@@ -78,7 +79,7 @@ def take_clock_last(entries: Sequence[TypedLine]) -> bool:
     """Take labels like `Ann`, `0 minutes 3 seconds0:03` and `Ann 0 minutes 3 seconds`, if any."""
     clocks, weights = [], {}
     for above, entry in pairwise(entries):
-        if match := re.fullmatch(rf"({_UNITS})({_CLOCK})", entry.text):
+        if match := _CLOCK_LAST.fullmatch(entry.text):
             fields = list(map(int, match[2].split(":")))
             numbers = re.findall(r"(\d+) ?(\D{1,3})", match[1])
             if [int(n) for n, _ in numbers if int(n)] == [n for n in fields if n]:

@@ -36,6 +36,7 @@ _PATTERNS = {form: re.compile(pattern) for form, pattern in _FORMS.items()}
 _CLOCK_LIKE = re.compile(r"\d[:;]\d\d")
 _TITLE_TIME = re.compile(rf"^[\[(]{_SPAN}[\])] ?")
 _TITLE_END_TIME = re.compile(rf" ?[\[(]{_SPAN}[\])]$")
+_DATED = re.compile(f"{_DATE}|{_SPELT_DATE}")
 _NOISE = re.compile(r"(?i)inaudible|unintelligible|cross ?talk")
 
 # The form and the match of each line that may hold a stamp, by index.
@@ -106,7 +107,7 @@ def take_stamps(entries: Sequence[TypedLine]) -> None:
     lines = [entry.line for entry in entries]
     found = {i: stamp for i, line in enumerate(lines) if (stamp := _stamp(line))}
     # A date or two among other times tell when the meeting was.
-    dated = [i for i, (_, match) in found.items() if re.search(f"{_DATE}|{_SPELT_DATE}", match[0])]
+    dated = [i for i, (_, match) in found.items() if _DATED.search(match[0])]
     if len(dated) < max(3, len(found) / 2) and len(dated) < len(lines):
         found = {index: stamp for index, stamp in found.items() if index not in dated}
     # Headings that are mostly times, alone or after recurring names, open turns and not topics.

@@ -176,6 +176,12 @@ def test_captions_without_names_pass_midnight():
     assert [u.text for u in transcript.utterances] == SAID and starts(transcript)[-1] == 185
 
 
+def test_a_heading_without_speech_is_counted():
+    transcript = read("## Roof\nAnn: One.\n## The fair\n## Budget\nBo: Two.\nAnn: Three.")
+    assert topics(transcript) == [("Roof", 0), ("Budget", 1)]
+    assert transcript.notes == ("left out 2 words of headings that open no topic ('The fair')",)
+
+
 def test_numbers_that_are_said_stay():
     text = "1. Roof: It leaks.\n2. Budget: It is short.\n3. Fair: It is soon."
     assert words(read(text, "text:speakers=false")) == text.split()
