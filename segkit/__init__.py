@@ -14,6 +14,12 @@ if (
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from segkit.data.jsonl import to_jsonl
+from segkit.data.length import Length, Size, Unit
+from segkit.data.model import Model
+from segkit.data.segmentation import Segment, Segmentation
+from segkit.data.segmenter_options import Options
+from segkit.data.transcript import Transcript, Utterance
 from segkit.errors import InputError, NotATranscript, OptionError, PluginError, SegkitError
 from segkit.hookspecs import Register, hookimpl
 from segkit.interfaces import (
@@ -25,118 +31,71 @@ from segkit.interfaces import (
     Language,
     Metric,
     Segmenter,
-    Size,
     Titler,
     TrainableSegmenter,
     Writer,
     parameter,
 )
-from segkit.jsonl import to_jsonl
-from segkit.length import Length, Unit
-from segkit.local_plugins import register
-from segkit.model import Model
-from segkit.options import Options
-from segkit.progress import progress
-from segkit.reading import iter_corpus, read, read_corpus
-from segkit.registry import blame, name_of
-from segkit.result import Result, Topic, write
-from segkit.segmentation import Segment, Segmentation
-from segkit.source import Source
-from segkit.specs import build, describe
-from segkit.text import clock, json_line, printable, table
-from segkit.transcript import Transcript, Utterance
+from segkit.io.display import clock, json_line, printable, table
+from segkit.io.progress import progress
+from segkit.io.source import Source
+from segkit.pipeline.result import Result, Topic, write
+from segkit.reading.read import iter_corpus, read, read_corpus
+from segkit.registry.blame import blame
+from segkit.registry.local import register
+from segkit.registry.registry import name_of
+from segkit.registry.specs import build, describe
 from segkit.version import __version__
 
 if TYPE_CHECKING:
     from segkit.api import evaluate, score, segment, segment_all, train
-    from segkit.arrays import Bools, Floats, Ints
     from segkit.batch.outcome import Outcome
-    from segkit.columns import Bags, Columns
-    from segkit.document import Document, Terms
-    from segkit.scores import Evaluation, Scores
-    from segkit.timeline import Timeline
+    from segkit.data.arrays import Bools, Floats, Ints
+    from segkit.data.columns import Bags, Columns
+    from segkit.data.document import Document, Terms
+    from segkit.data.timeline import Timeline
+    from segkit.evaluation.scores import Evaluation, Scores
 
 # These need NumPy, which help and plugin listings must not wait for.
 _LAZY = {
     "api": ("evaluate", "score", "segment", "segment_all", "train"),
-    "scores": ("Evaluation", "Scores"),
-    "arrays": ("Bools", "Floats", "Ints"),
     "batch.outcome": ("Outcome",),
-    "columns": ("Bags", "Columns"),
-    "document": ("Document", "Terms"),
-    "timeline": ("Timeline",),
+    "data.arrays": ("Bools", "Floats", "Ints"),
+    "data.columns": ("Bags", "Columns"),
+    "data.document": ("Document", "Terms"),
+    "data.timeline": ("Timeline",),
+    "evaluation.scores": ("Evaluation", "Scores"),
 }
+
+__all__ = [  # noqa: RUF022 (grouped by purpose)
+    # Segmenting, reading, writing and scoring.
+    "segment", "segment_all", "read", "read_corpus", "iter_corpus", "write", "to_jsonl",
+    "train", "evaluate", "score",
+    # What those functions take and return.
+    "Transcript", "Utterance", "Result", "Topic", "Outcome", "Length", "Model", "Evaluation",
+    "Scores",
+    # The errors.
+    "SegkitError", "InputError", "NotATranscript", "OptionError", "PluginError",
+    # The kinds of component.
+    "Component", "Segmenter", "TrainableSegmenter", "BoundaryPrior", "Feature",
+    "FeatureLikelihood", "Metric", "CorpusReader", "Language", "Titler", "Writer",
+    # Declaring, registering and building components.
+    "parameter", "register", "hookimpl", "Register", "build", "describe", "name_of", "blame",
+    # What components take and return.
+    "Source", "Document", "Terms", "Timeline", "Size", "Unit", "Options", "Segmentation",
+    "Segment", "Bags", "Columns", "Bools", "Floats", "Ints",
+    # Showing things to people.
+    "clock", "json_line", "printable", "progress", "table",
+    "__version__",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
     for module, names in _LAZY.items():
         if name in names:
-            return getattr(import_module(f"segkit.{module}"), name)
+            return globals().setdefault(name, getattr(import_module(f"segkit.{module}"), name))
     raise AttributeError(f"module 'segkit' has no attribute {name!r}")
 
 
-__all__ = [
-    "Bags",
-    "Bools",
-    "BoundaryPrior",
-    "Columns",
-    "Component",
-    "CorpusReader",
-    "Document",
-    "Evaluation",
-    "Feature",
-    "FeatureLikelihood",
-    "Floats",
-    "InputError",
-    "Ints",
-    "Language",
-    "Length",
-    "Metric",
-    "Model",
-    "NotATranscript",
-    "OptionError",
-    "Options",
-    "Outcome",
-    "PluginError",
-    "Register",
-    "Result",
-    "Scores",
-    "SegkitError",
-    "Segment",
-    "Segmentation",
-    "Segmenter",
-    "Size",
-    "Source",
-    "Terms",
-    "Timeline",
-    "Titler",
-    "Topic",
-    "TrainableSegmenter",
-    "Transcript",
-    "Unit",
-    "Utterance",
-    "Writer",
-    "__version__",
-    "blame",
-    "build",
-    "clock",
-    "describe",
-    "evaluate",
-    "hookimpl",
-    "iter_corpus",
-    "json_line",
-    "name_of",
-    "parameter",
-    "printable",
-    "progress",
-    "read",
-    "read_corpus",
-    "register",
-    "score",
-    "segment",
-    "segment_all",
-    "table",
-    "to_jsonl",
-    "train",
-    "write",
-]
+def __dir__() -> list[str]:
+    return sorted(__all__)

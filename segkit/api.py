@@ -2,45 +2,72 @@
 
 from __future__ import annotations
 
+import inspect
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeAlias, Unpack
+from typing import Any, ParamSpec, TypeAlias, TypeVar
 
-from segkit import comparison, evaluation, training
-from segkit.assembly import only_pipeline
 from segkit.batch.outcome import Outcome
 from segkit.batch.run import outcomes
-from segkit.cases import at_level
-from segkit.errors import OptionError
-from segkit.model import Model
-from segkit.output import check_target
-from segkit.reading import Readable, as_source, iter_corpus, read
-from segkit.result import Result
-from segkit.scores import Evaluation
-from segkit.settings import ComponentOptions, Settings, Specs, check_keywords
-from segkit.source import Source
-from segkit.specs import Spec
-from segkit.transcript import Transcript, Utterance
+from segkit.data.model import Model
+from segkit.data.transcript import Transcript, Utterance
+from segkit.errors import OptionError, unknown
+from segkit.evaluation import evaluate as evaluating
+from segkit.evaluation import score_stored
+from segkit.evaluation import train as training
+from segkit.evaluation.scores import Evaluation
+from segkit.io.safe_write import check_target
+from segkit.io.source import Source
+from segkit.pipeline.build import only_pipeline
+from segkit.pipeline.result import Result
+from segkit.pipeline.settings import Settings, option_name, options_for
+from segkit.reading.read import Readable, read
 
 Corpus: TypeAlias = Readable | Transcript | Iterable[Readable | Transcript]
+P = ParamSpec("P")
+Answer = TypeVar("Answer")
+
 _ONE_INPUT = (str, os.PathLike, Source)
-_SCORING = ("reader", "language", "meetings", "plugin", "config")
-_TRAINING = (*_SCORING, "segmenter", "model", "priors", "features", "seed")
+# A function that returns its result has no use for these.
+_WRITING = ("format", "output", "force")
 
 
-def segment(
-    meeting: Readable | Transcript | Iterable[str | Utterance], **options: Unpack[ComponentOptions]
-) -> Result:
+def _with_options(
+    command: str, without: Sequence[str] = ()
+) -> Callable[[Callable[P, Answer]], Callable[P, Answer]]:
+    """Make `**options` the command's options: shown by `help`, and refused if unknown."""
+    declared = {name: o for name, o in options_for(command).items() if name not in without}
+
+    def decorate(function: Callable[P, Answer]) -> Callable[P, Answer]:
+        signature = inspect.signature(function)
+        *own, _ = signature.parameters.values()
+
+        @wraps(function)
+        def checked(*arguments: P.args, **keywords: P.kwargs) -> Answer:
+            for key in keywords:
+                if key not in signature.parameters and option_name(key) not in declared:
+                    raise unknown("option", key, declared)
+            return function(*arguments, **keywords)
+
+        only = inspect.Parameter.KEYWORD_ONLY
+        added = [inspect.Parameter(name, only, default=None) for name in declared]
+        checked.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
+        lines = "".join(f"\n    {name}: {option.help}" for name, option in declared.items())
+        checked.__doc__ = f"{inspect.getdoc(function)}\n\nOptions:{lines}"
+        return checked
+
+    return decorate
+
+
+@_with_options("segment", without=(*_WRITING, "jobs", "scheduler"))
+def segment(meeting: Readable | Transcript | Iterable[str | Utterance], **options: Any) -> Result:
     """Split one meeting into titled topics.
 
-    Args:
-        meeting: A path, a transcript, or its utterances (plain strings will do).
-        **options: `segmenter`, `model`, `priors`, `features`, `topics`, `min_length`,
-            `max_length`, `reader`, `language`, `titler`, `meetings`, `seed` and `config`, as on
-            the command line. A component is a spec such as `"dns:omega=7"`, or an instance.
+    The meeting is a path, a transcript, or its utterances, which may be plain strings. An option
+    that names a component takes a spec such as `"dns:omega=7"`, or an instance.
     """
-    check_keywords(options)
     settings = Settings.of(options)
     pipeline = only_pipeline(settings)
     if isinstance(meeting, _ONE_INPUT):
@@ -50,141 +77,52 @@ def segment(
     return pipeline.run(meeting if isinstance(meeting, Transcript) else Transcript(meeting))
 
 
-def train(
-    corpus: Corpus,
-    *,
-    reference: str | None = None,
-    output: str | os.PathLike[str] | None = None,
-    force: bool | None = None,
-    **options: Unpack[ComponentOptions],
-) -> Model:
-    """Fit a trainable segmenter on a corpus's topic marks. Pass the result as `model=`.
+@_with_options("segment")
+def segment_all(
+    inputs: str | os.PathLike[str] | Sequence[str | os.PathLike[str]], **options: Any
+) -> list[Outcome]:
+    """Segment files, folders, zips and patterns as the command does. A bad file stops nothing.
 
-    Args:
-        corpus: Paths or transcripts.
-        reference: The marks to learn from; `top` by default.
-        output: Also save the model there.
-        force: Replace an existing `output`.
-        **options: As for `segment`, but for the count, the lengths, `depth` and `titler`.
+    Without `output`, each outcome holds its result.
     """
-    check_keywords(options, _TRAINING)
-    settings = Settings.of({**options, "reference": reference, "output": output, "force": force})
-    items = _items(corpus)
+    paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    return list(outcomes(paths, Settings.of(options)))
+
+
+@_with_options("train")
+def train(corpus: Corpus, **options: Any) -> Model:
+    """Fit a trainable segmenter on the topic marks of some paths or transcripts.
+
+    Pass the result to the other functions as `model`. With `output`, it is also saved.
+    """
+    settings, items = Settings.of(options), _items(corpus)
     if settings.output:
         paths = (item for item in items if isinstance(item, str | os.PathLike))
         check_target(Path(settings.output), force=settings.force, inputs=[*paths, *settings.files])
-    model = training.train(transcripts_of(items, settings), settings, [])
+    model = training.train(settings.read(items), settings, [])
     if settings.output:
         model.save(settings.output, force=settings.force)
     return model
 
 
-def evaluate(
-    corpus: Corpus,
-    *,
-    reference: str | None = None,
-    metrics: Specs | None = None,
-    joined: bool | None = None,
-    folds: int | None = None,
-    allow_seen: bool | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    **options: Unpack[ComponentOptions],
-) -> Evaluation:
-    """Segment a corpus and score the result against its topic marks.
+@_with_options("evaluate", without=_WRITING)
+def evaluate(corpus: Corpus, **options: Any) -> Evaluation:
+    """Segment some paths or transcripts, and score the results against their topic marks.
 
-    Args:
-        corpus: Paths or transcripts.
-        reference: The marks to score against; `top` by default.
-        metrics: Specs or instances. F1 and the number of boundaries are always added.
-        joined: Segment and score the meetings as one sequence.
-        folds: Cross-validate trainable segmenters over this many groups of meetings.
-        allow_seen: Score a model even on meetings that it was trained on.
-        jobs: The number of processes; 0 for one a core.
-        scheduler: The address of a Dask scheduler to run on.
-        **options: As for `segment`. `segmenter` may be a list, and `topics="reference"` gives
-            each meeting's own count.
+    `segmenter` may be a list. F1 and the number of boundaries are always among the metrics.
     """
-    check_keywords(options)
-    settings = Settings.of(
-        {
-            **options,
-            "reference": reference,
-            "metrics": metrics,
-            "joined": joined,
-            "folds": folds,
-            "allow_seen": allow_seen,
-            "jobs": jobs,
-            "scheduler": scheduler,
-        }
-    )
-    return evaluation.evaluate(transcripts_of(corpus, settings), settings)
+    settings = Settings.of(options)
+    return evaluating.evaluate(settings.read(_items(corpus)), settings)
 
 
-def score(
-    marked: Corpus,
-    hypothesis: Readable | Result,
-    *,
-    reference: str | None = None,
-    metrics: Specs | None = None,
-    **options: Any,
-) -> Evaluation:
+@_with_options("score", without=_WRITING)
+def score(marked: Corpus, hypothesis: Readable | Result, **options: Any) -> Evaluation:
     """Score a result, or a file or folder of results or marked transcripts, against `marked`.
 
-    Args:
-        marked: Paths or transcripts with topic marks.
-        hypothesis: Paired with them by id, unless each side has one meeting.
-        reference: The marks to score against; `top` by default.
-        metrics: As for `evaluate`.
-        **options: `reader`, `language`, `meetings`, `plugin` and `config`.
+    Meetings are paired by id, unless each side has only one.
     """
-    check_keywords(options, _SCORING)
-    settings = Settings.of({**options, "reference": reference, "metrics": metrics})
-    return score_with(settings, marked, hypothesis)
-
-
-def score_with(settings: Settings, marked: Corpus, hypothesis: Readable | Result) -> Evaluation:
-    """`score`, with settings that are already resolved."""
-    if isinstance(hypothesis, Result):
-        label = hypothesis.config["segmenter"]["name"]
-        found = [
-            (
-                hypothesis.transcript.id,
-                at_level(hypothesis.segmentation, settings.reference),
-            )
-        ]
-    else:
-        source = as_source(hypothesis)
-        label, found = source.name, comparison.read_hypotheses(source, settings.reference)
-    return comparison.compare(transcripts_of(marked, settings), found, settings, label)
-
-
-def segment_all(
-    inputs: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
-    *,
-    format: Spec | None = None,
-    output: str | os.PathLike[str] | None = None,
-    force: bool | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    **options: Unpack[ComponentOptions],
-) -> list[Outcome]:
-    """Segment files, folders, zips and patterns as the command does. A bad file stops nothing."""
-    given = {
-        "format": format,
-        "output": output,
-        "force": force,
-        "jobs": jobs,
-        "scheduler": scheduler,
-    }
-    check_keywords(options)
-    paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    return list(outcomes(paths, Settings.of({**options, **given})))
-
-
-def transcripts_of(corpus: Corpus, settings: Settings) -> Iterator[Transcript]:
-    """The selected meetings of a mix of paths and transcripts, one at a time."""
-    return iter_corpus(*_items(corpus), reader=settings.reader, meetings=settings.meetings)
+    settings = Settings.of(options)
+    return score_stored.score(settings.read(_items(marked)), hypothesis, settings)
 
 
 def _items(corpus: Corpus) -> list[Readable | Transcript]:

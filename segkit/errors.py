@@ -35,3 +35,8 @@ def unknown(what: str, name: str, choices: Iterable[str]) -> OptionError:
     hint = f" Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
     listing = ", ".join(valid[:40]) + (", ..." if len(valid) > 40 else "")
     return OptionError(f"unknown {what} {name!r}.{hint} Valid: {listing or 'there are none'}.")
+
+
+def error_message(error: BaseException) -> str:
+    """An error's message, with its type unless it was written for the user."""
+    return str(error) if isinstance(error, SegkitError) else f"{type(error).__name__}: {error}"

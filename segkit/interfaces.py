@@ -9,29 +9,35 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import attrs
 
-from segkit.length import Unit
+from segkit.data.length import Length, Size, Unit
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from segkit.arrays import Floats, Ints
-    from segkit.columns import Columns
-    from segkit.document import Document, Terms
-    from segkit.options import Options
-    from segkit.result import Result
-    from segkit.segmentation import Segmentation
-    from segkit.source import Source
-    from segkit.transcript import Transcript
+    from segkit.data.arrays import Floats, Ints
+    from segkit.data.columns import Columns
+    from segkit.data.document import Document, Terms
+    from segkit.data.segmentation import Segmentation
+    from segkit.data.segmenter_options import Options
+    from segkit.data.transcript import Transcript
+    from segkit.io.source import Source
+    from segkit.pipeline.result import Result
 
 
 def parameter(
     default: Any, help: str, *, above: Any = None, least: Any = None, below: Any = None
 ) -> Any:
-    """An attrs field with help text for `plugins show`, and bounds checked unless it is None."""
+    """A component's parameter, with help for `plugins show` and bounds that None may ignore.
+
+    If the default is a `Length`, text such as `30s` is accepted too.
+    """
     bounds = {attrs.validators.gt: above, attrs.validators.ge: least, attrs.validators.lt: below}
     checks = [check(bound) for check, bound in bounds.items() if bound is not None]
     validator = attrs.validators.optional(checks) if checks else None
-    return attrs.field(default=default, validator=validator, metadata={"help": help})
+    converter = Length.parse if isinstance(default, Length) else None
+    return attrs.field(
+        default=default, validator=validator, converter=converter, metadata={"help": help}
+    )
 
 
 class Component:
@@ -99,15 +105,6 @@ class TrainableSegmenter(Segmenter):
     def adapts(self) -> bool:
         """Whether `fit` starts from `options.model`: the user's, or else the shipped one."""
         return False
-
-
-@attrs.frozen
-class Size:
-    """How large a transcript is; `seconds` is None without times."""
-
-    utterances: int
-    words: int
-    seconds: float | None = None
 
 
 class BoundaryPrior(Component):

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from segkit import local_plugins
-from segkit.registry import registry
+from segkit.registry import local
+from segkit.registry.registry import registry
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def fresh_registry():
     registry.cache_clear()
     yield
     registry.cache_clear()
-    local_plugins.loaded_files.clear()
-    local_plugins._entries_of_code.clear()
+    local.loaded_files.clear()
+    local._entries_of_code.clear()
     for name in [name for name in sys.modules if name.startswith("segkit_local_")]:
         del sys.modules[name]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import segkit
 from samples import as_zoom, hours_of
-from segkit.registry import registry
+from segkit.registry.registry import registry
 
 
 def _read(data: bytes, name: str) -> segkit.Transcript:

@@ -9,7 +9,7 @@ from timing import Race, race
 
 import segkit
 from samples import HOUR
-from segkit.local_plugins import load_file
+from segkit.registry.local import load_file
 from segkit.scaffold import create
 
 # Each pair poses the same kind of problem: lengths in words of one mean, or one more feature.

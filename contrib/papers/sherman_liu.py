@@ -13,7 +13,7 @@ from sherman_liu_runs import Runs
 
 import segkit
 from segkit import Floats
-from segkit.scores import sign_flip_p
+from segkit.evaluation.scores import sign_flip_p
 from segkit_plugins.segmenters.hmm.segmenter import Hmm
 
 STATES, ORDERS, MEETINGS = (5, 10, 20), (1, 3), (10, 30, 50)

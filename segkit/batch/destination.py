@@ -16,11 +16,11 @@ from segkit.batch.ledger import Ledger, Record, digest, relative_path
 from segkit.batch.outcome import Outcome
 from segkit.errors import OptionError
 from segkit.interfaces import Writer
-from segkit.output import check_target, encoded, write_atomically
-from segkit.recognition import surest_readers
-from segkit.registry import blame
-from segkit.settings import Settings
-from segkit.source import Source
+from segkit.io.safe_write import check_target, encoded, write_atomically
+from segkit.io.source import Source
+from segkit.pipeline.settings import Settings
+from segkit.reading.choose_reader import surest_readers
+from segkit.registry.blame import blame
 
 
 @attrs.define

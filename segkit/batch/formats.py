@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from segkit.errors import OptionError, PluginError
 from segkit.interfaces import Writer
-from segkit.registry import registry
+from segkit.registry.registry import registry
 
 # A folder such as `2027.01` or `results.v2` has a dot, but no ending.
 _ENDING = re.compile(r"\.[a-z][a-z][a-z0-9]*")

@@ -15,13 +15,13 @@ import attrs
 
 from segkit.batch.ledger import Ledger
 from segkit.batch.outcome import Outcome, failure
+from segkit.data.transcript import Transcript
 from segkit.errors import InputError
-from segkit.folders import is_hidden
 from segkit.interfaces import CorpusReader
-from segkit.reading import contents, is_collection
-from segkit.selection import Selection
-from segkit.source import Source
-from segkit.transcript import Transcript
+from segkit.io.folders import is_hidden
+from segkit.io.source import Source
+from segkit.reading.read import contents, is_collection
+from segkit.reading.selection import Selection
 
 
 @attrs.frozen

@@ -19,8 +19,8 @@ import attrs
 from attrs.validators import instance_of
 
 from segkit.errors import OptionError
-from segkit.output import encoded, write_atomically
-from segkit.source import Source
+from segkit.io.safe_write import encoded, write_atomically
+from segkit.io.source import Source
 
 LEDGER_NAME = ".segkit-results"
 # When one result has this many records, the old ones are cleared out of the whole file.

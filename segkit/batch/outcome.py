@@ -8,8 +8,7 @@ from typing import Any, Literal
 
 import attrs
 
-from segkit.errors import NotATranscript
-from segkit.registry import explained
+from segkit.errors import NotATranscript, error_message
 
 
 @attrs.frozen
@@ -41,5 +40,5 @@ def failure(name: str, error: Exception, *, named: bool = True) -> Outcome:
         return Outcome(name, "skipped", str(error))
     if os.environ.get("SEGKIT_TRACEBACK"):
         raise error
-    message = explained(error)
+    message = error_message(error)
     return Outcome(name, "failed", message if name in message else f"{name}: {message}")

@@ -12,29 +12,31 @@ from urllib.parse import quote
 
 import attrs
 
-from segkit.assembly import only_pipeline
+from segkit import defaults
 from segkit.batch.destination import Destination, MirrorFolder, OneFile
 from segkit.batch.formats import has_ending, is_folder_name, writer_named_by
 from segkit.batch.inputs import InputFiles, Item
 from segkit.batch.ledger import Ledger, digest
 from segkit.batch.outcome import Outcome, failure
-from segkit.document import Document
+from segkit.data.document import Document
+from segkit.data.jsonl import to_jsonl
+from segkit.data.transcript import Transcript
 from segkit.errors import OptionError, SegkitError
 from segkit.interfaces import CorpusReader, Writer
-from segkit.jsonl import to_jsonl
-from segkit.output import check_target
-from segkit.parallel import ordered_map
-from segkit.pipeline import Pipeline
-from segkit.progress import progress
-from segkit.reading import read_file
-from segkit.recognition import recognised, unreadable
-from segkit.registry import blame, code_of, name_of
-from segkit.result import write
-from segkit.selection import Selection
-from segkit.settings import Settings
-from segkit.source import Source
-from segkit.specs import build, describe
-from segkit.transcript import Transcript
+from segkit.io.progress import progress
+from segkit.io.safe_write import check_target
+from segkit.io.source import Source
+from segkit.pipeline.build import only_pipeline
+from segkit.pipeline.parallel import ordered_map
+from segkit.pipeline.pipeline import Pipeline
+from segkit.pipeline.result import write
+from segkit.pipeline.settings import Settings
+from segkit.reading.choose_reader import recognised, unreadable
+from segkit.reading.read import read_file
+from segkit.reading.selection import Selection
+from segkit.registry.blame import blame
+from segkit.registry.registry import code_of, name_of
+from segkit.registry.specs import build, describe
 
 
 @attrs.frozen
@@ -130,7 +132,7 @@ def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Ite
     """Each input's outcome, in order, as soon as it is known."""
     reader = None if settings.reader is None else build(CorpusReader, settings.reader)
     selection, ledger = Selection(settings.meetings), Ledger()
-    writer = build(Writer, settings.format or writer_named_by(settings.output, "table"))
+    writer = build(Writer, settings.format or writer_named_by(settings.output, defaults.WRITER))
     work = _Work(only_pipeline(settings), writer, reader, selection)
     inputs = InputFiles(paths, settings.output_path, ledger)
     items: Iterable[Item] = inputs.items(reader, selection)

@@ -1,4 +1,4 @@
-"""The `segkit` command. Each subcommand has a file, and imports numerical code only when run."""
+"""The `segkit` command. A subcommand imports numerical code only when it runs."""
 
 import gc
 import os
@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from segkit.cli import convert, evaluate, plugins, score, segment, train
+from segkit.cli import convert, plugins, research, segment
 from segkit.cli.console import say
+from segkit.cli.parameters import with_options
 from segkit.errors import SegkitError, SkippedFile
 from segkit.version import __version__
 
@@ -20,8 +21,14 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (segment.segment, evaluate.evaluate, train.train, score.score, convert.convert):
-    app.command()(command)
+for command in (
+    segment.segment,
+    convert.convert,
+    research.evaluate,
+    research.score,
+    research.train,
+):
+    app.command()(with_options(command))
 app.add_typer(plugins.app, name="plugins")
 
 

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterable
 
 from segkit.errors import OptionError
-from segkit.output import check_target, encoded, write_atomically
-from segkit.settings import Settings
-from segkit.text import printable
+from segkit.io.display import printable
+from segkit.io.safe_write import check_target, encoded, write_atomically
+from segkit.pipeline.settings import Settings
 
 
 def say(message: str) -> None:

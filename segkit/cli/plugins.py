@@ -5,14 +5,15 @@ from typing import Annotated
 
 import typer
 
-from segkit.cli import options
+from segkit import defaults
 from segkit.cli.console import say, show
+from segkit.cli.parameters import PLUGIN_FILES
 from segkit.errors import PluginError, unknown
 from segkit.interfaces import KINDS
-from segkit.local_plugins import load_files
-from segkit.reference import listing, manual, markdown
-from segkit.registry import registry
-from segkit.text import printable
+from segkit.io.display import printable
+from segkit.registry.catalog import listing, manual, markdown
+from segkit.registry.local import load_files
+from segkit.registry.registry import registry
 
 app = typer.Typer(
     no_args_is_help=True, help="List, inspect, create and check components.", rich_markup_mode=None
@@ -20,13 +21,13 @@ app = typer.Typer(
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A component, as name or kind/name.")]
 
-_BUILT_IN = "segkit-topics"
+Plugins = Annotated[list[str] | None, PLUGIN_FILES]
 
 
 @app.command("list")
 def list_(
     kind: Annotated[str | None, typer.Option(help="Only this kind, such as prior.")] = None,
-    plugin: options.Plugins = None,
+    plugin: Plugins = None,
 ) -> None:
     """List every registered component, and report broken plugins."""
     load_files(plugin or ())
@@ -36,7 +37,7 @@ def list_(
 
 
 @app.command("show")
-def show_(name: Name, plugin: options.Plugins = None) -> None:
+def show_(name: Name, plugin: Plugins = None) -> None:
     """Show a component's purpose, origin and parameters."""
     load_files(plugin or ())
     show(manual(registry().find(name)))
@@ -61,10 +62,10 @@ def check(
         str, typer.Argument(metavar="NAME", help="As name, kind/name or name:key=value.")
     ],
     sample: Annotated[
-        options.Many,
+        list[str] | None,
         typer.Option(metavar="FILE", help="Also try it on this transcript; a reader needs one."),
     ] = None,
-    plugin: options.Plugins = None,
+    plugin: Plugins = None,
 ) -> None:
     """Verify that a component keeps its interface's contract."""
     from segkit.testing import verdicts
@@ -82,7 +83,7 @@ def check(
 def reference(
     package: Annotated[
         str, typer.Argument(help="An origin, as plugins list gives it.")
-    ] = _BUILT_IN,
+    ] = defaults.PACKAGE,
 ) -> None:
     """Print a Markdown page about every component of one package."""
     entries = [entry for entry in registry().entries() if entry.origin == package]

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from segkit.batch.formats import format_named_by
 from segkit.cli.console import deliver, say
 from segkit.errors import unknown
-from segkit.settings import Settings
-from segkit.text import printable, table
+from segkit.io.display import printable, table
+from segkit.pipeline.settings import Settings
 
 if TYPE_CHECKING:
-    from segkit.scores import Evaluation, Scores
+    from segkit.evaluation.scores import Evaluation, Scores
 
 
 def score_format(settings: Settings) -> str:

@@ -5,45 +5,25 @@ from typing import Annotated
 
 import typer
 
-from segkit.cli import options
 from segkit.cli.console import say, show
 from segkit.errors import InputError
+from segkit.pipeline.settings import Settings
 
 
 def segment(
-    context: typer.Context,
+    settings: Settings,
     inputs: Annotated[
         list[str],
         typer.Argument(
             metavar="INPUT...", help="Files, folders, zips or quoted patterns; - is standard input."
         ),
     ],
-    topics: options.Topics = None,
-    min_length: options.MinLength = None,
-    max_length: options.MaxLength = None,
-    depth: options.Depth = None,
-    format: options.Format = None,
-    output: options.Output = None,
-    force: options.Force = None,
-    segmenter: options.Segmenter = None,
-    model: options.Model = None,
-    priors: options.Priors = None,
-    features: options.Features = None,
-    titler: options.Titler = None,
-    reader: options.Reader = None,
-    language: options.Language = None,
-    meetings: options.Meetings = None,
-    plugin: options.Plugins = None,
-    config: options.Config = None,
-    seed: options.Seed = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
 ) -> None:
     """Split transcripts into titled topics."""
     from segkit.batch.run import outcomes
 
     tally: Counter[str] = Counter()
-    for outcome in outcomes(inputs, options.settings_of(context, "inputs")):
+    for outcome in outcomes(inputs, settings):
         tally[outcome.status] += 1
         for note in outcome.notes:
             say(f"note: {outcome.name}: {note}")

@@ -10,8 +10,8 @@ from string import Template
 
 from segkit.errors import OptionError, unknown
 from segkit.interfaces import KINDS
-from segkit.output import write_atomically
-from segkit.registry import registry
+from segkit.io.safe_write import write_atomically
+from segkit.registry.registry import registry
 
 _TEMPLATES = Path(__file__).with_name("templates")
 # What suits a spec, a folder, a distribution and, with underscores, a module.

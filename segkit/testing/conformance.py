@@ -7,11 +7,12 @@ from typing import Literal
 
 import attrs
 
-from segkit.errors import PluginError
+from segkit.errors import PluginError, error_message
 from segkit.interfaces import KINDS, Component
-from segkit.reading import Readable, as_source
-from segkit.registry import explained, registry, titled
-from segkit.specs import Spec, build, parse
+from segkit.reading.read import Readable, as_source
+from segkit.registry.blame import kind_and_name
+from segkit.registry.registry import registry
+from segkit.registry.specs import Spec, build, parse
 from segkit.testing import general, inference, readers, segmenters, simple_kinds
 from segkit.testing.subject import Broken, Contract, Skipped, Subject
 
@@ -52,7 +53,7 @@ def check(component: Spec, samples: Sequence[Readable] = ()) -> None:
     built = _built(component)
     failures = [str(verdict) for verdict in verdicts(built, samples) if verdict.status == "FAILED"]
     if failures:
-        raise PluginError("\n".join([f"{titled(built)} fails the check:", *failures]))
+        raise PluginError("\n".join([f"{kind_and_name(built)} fails the check:", *failures]))
 
 
 def verdicts(component: Spec, samples: Sequence[Readable] = ()) -> Iterator[Verdict]:
@@ -67,7 +68,7 @@ def verdicts(component: Spec, samples: Sequence[Readable] = ()) -> Iterator[Verd
             if reason.args:
                 yield Verdict(rule.__name__, "skipped", str(reason))
         except (Exception, SystemExit) as error:
-            cause = str(error) if isinstance(error, Broken) else explained(error)
+            cause = str(error) if isinstance(error, Broken) else error_message(error)
             yield Verdict(rule.__name__, "FAILED", cause)
             if rule in _BASIC:
                 return

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from segkit.document import Document
+from segkit.data.document import Document
 from segkit.interfaces import BoundaryPrior
 
 

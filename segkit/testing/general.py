@@ -8,9 +8,10 @@ from typing import Any
 
 import attrs
 
+from segkit.errors import error_message
 from segkit.interfaces import KINDS
-from segkit.registry import explained, name_of, registry
-from segkit.specs import build, describe
+from segkit.registry.registry import name_of, registry
+from segkit.registry.specs import build, describe
 from segkit.testing.subject import Broken, Call, Skipped, Subject, demand, leaves
 
 
@@ -92,7 +93,7 @@ def pickled(value: Any, what: str) -> Any:
     try:
         return pickle.loads(cloudpickle.dumps(value))
     except Exception as error:
-        raise Broken(f"{what} cannot be pickled: {explained(error)}") from error
+        raise Broken(f"{what} cannot be pickled: {error_message(error)}") from error
 
 
 def _outputs(component: Any, calls: Iterable[Call]) -> list[list[Any]]:

@@ -10,11 +10,12 @@ import attrs
 import numpy as np
 
 from segkit.api import segment
-from segkit.arrays import Floats
-from segkit.document import Document
+from segkit.data.arrays import Floats
+from segkit.data.document import Document
+from segkit.data.segmentation import Segmentation
+from segkit.data.transcript import Transcript
 from segkit.interfaces import BoundaryPrior, Feature, FeatureLikelihood
-from segkit.segmentation import Segmentation
-from segkit.specs import Spec, build
+from segkit.registry.specs import Spec, build
 from segkit.testing.enumeration import all_segmentations, log_prior
 from segkit.testing.subject import (
     Call,
@@ -29,7 +30,6 @@ from segkit.testing.subject import (
     on_documents,
 )
 from segkit.testing.synthetic import synthetic_meeting
-from segkit.transcript import Transcript
 
 # Neither looks at the words, so the posterior comes from the priors and features alone.
 _EXACT = "cohesion:word_weight=0,speaker_weight=0"

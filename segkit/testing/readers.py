@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from segkit.data.transcript import Transcript
 from segkit.errors import InputError
 from segkit.interfaces import CorpusReader
-from segkit.registry import name_of
-from segkit.source import Source
-from segkit.specs import build
+from segkit.io.source import Source
+from segkit.registry.registry import name_of
+from segkit.registry.specs import build
 from segkit.testing.subject import Call, Contract, Group, Skipped, Subject, a_share, demand
-from segkit.transcript import Transcript
 
 # Ordinary files, by the name of the reader that they are for.
 _ORDINARY = {

@@ -10,15 +10,17 @@ from typing import Any
 import attrs
 import numpy as np
 
-from segkit.arrays import Floats, Ints
-from segkit.assembly import only_pipeline
-from segkit.cases import Case
-from segkit.document import Document
-from segkit.interfaces import BoundaryPrior, Feature, Segmenter, Size, TrainableSegmenter
-from segkit.model import Model
-from segkit.pipeline import Pipeline
-from segkit.segmentation import Segmentation
-from segkit.settings import Settings
+from segkit.data.arrays import Floats, Ints
+from segkit.data.document import Document
+from segkit.data.length import Size
+from segkit.data.model import Model
+from segkit.data.segmentation import Segmentation
+from segkit.evaluation.cases import Case
+from segkit.evaluation.train import fit_pipeline
+from segkit.interfaces import BoundaryPrior, Feature, Segmenter, TrainableSegmenter
+from segkit.pipeline.build import only_pipeline
+from segkit.pipeline.pipeline import Pipeline
+from segkit.pipeline.settings import Settings
 from segkit.testing.general import pickled
 from segkit.testing.subject import (
     Broken,
@@ -33,7 +35,6 @@ from segkit.testing.subject import (
     on_documents,
 )
 from segkit.testing.synthetic import synthetic_meeting
-from segkit.training import fitted
 
 
 def _pipeline(segmenter: Segmenter, *, training: bool = False, **options: Any) -> Pipeline:
@@ -48,7 +49,7 @@ def _cases() -> list[Case]:
 
 
 def _trained(segmenter: Segmenter, cases: list[Case]) -> Pipeline:
-    return fitted(_pipeline(segmenter, training=True), cases, "top")
+    return fit_pipeline(_pipeline(segmenter, training=True), cases, "top")
 
 
 def _models(subject: Subject) -> list[Model]:

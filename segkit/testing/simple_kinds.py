@@ -10,13 +10,14 @@ import attrs
 import numpy as np
 
 from segkit.api import segment
-from segkit.columns import Bags
-from segkit.document import Document
+from segkit.data.columns import Bags
+from segkit.data.document import Document
+from segkit.data.segmentation import Segmentation
+from segkit.data.transcript import Transcript
 from segkit.interfaces import Feature, Language, Metric, Titler, Writer
-from segkit.registry import name_of
-from segkit.result import Result
-from segkit.segmentation import Segmentation
-from segkit.specs import build
+from segkit.pipeline.result import Result
+from segkit.registry.registry import name_of
+from segkit.registry.specs import build
 from segkit.testing.subject import (
     Call,
     Contract,
@@ -29,7 +30,6 @@ from segkit.testing.subject import (
     instance_of,
     on_documents,
 )
-from segkit.transcript import Transcript
 
 _SPEECH = {
     "en": "So I think that we should talk about the roof, because it is leaking over all the maps.",

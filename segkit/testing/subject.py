@@ -9,17 +9,16 @@ from typing import Any, Literal, TypeAlias
 import attrs
 import numpy as np
 
-from segkit.detection import detect_language
-from segkit.document import Document
-from segkit.errors import OptionError
+from segkit.data.document import Document
+from segkit.data.segmentation import Segmentation
+from segkit.data.transcript import Transcript, Utterance
+from segkit.errors import OptionError, error_message
 from segkit.interfaces import Language
-from segkit.reading import iter_corpus
-from segkit.registry import explained
-from segkit.segmentation import Segmentation
-from segkit.source import Source
-from segkit.specs import build
+from segkit.io.source import Source
+from segkit.pipeline.choose_language import detect_language
+from segkit.reading.read import iter_corpus
+from segkit.registry.specs import build
 from segkit.testing.synthetic import synthetic_meeting
-from segkit.transcript import Transcript, Utterance
 
 Group: TypeAlias = Literal["ordinary", "tiny", "untimed"]
 
@@ -73,7 +72,7 @@ class Call:
         except Exception as error:
             if self.may_refuse and isinstance(error, OptionError):
                 return None
-            raise Broken(f"{self} raised {explained(error)}") from error
+            raise Broken(f"{self} raised {error_message(error)}") from error
         return output
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from segkit.segmentation import Segmentation
-from segkit.transcript import Transcript, Utterance
+from segkit.data.segmentation import Segmentation
+from segkit.data.transcript import Transcript, Utterance
 
 _SYLLABLES = [consonant + vowel for consonant in "bdfgkmprtvz" for vowel in "aiou"]
 _COMMON = "the and we it that is to of a so yeah you in this have for not but with can".split()

@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 import segkit
+from fresh_registry import fresh_registry  # noqa: F401
 from segkit.testing import synthetic_meeting
 
 EVEN = ["--segmenter", "even", "--topics", 2, "--format", "json"]
@@ -288,3 +289,12 @@ def test_a_dask_cluster_may_start_with_no_worker(command, corpus):
         empty.adapt(minimum=0, maximum=1, interval="100ms")
         outcome = command("segment", corpus, *EVEN, "--scheduler", empty.scheduler_address)
     assert len(outcome.lines) == 4
+
+
+@pytest.mark.usefixtures("fresh_registry")
+def test_spawned_workers_get_the_plugins_and_the_model(slow_run, monkeypatch, cli, corpus):
+    """macOS and Windows start their workers afresh, where Linux forks them."""
+    monkeypatch.setattr("segkit.pipeline.parallel.START_METHOD", "spawn")
+    run = [*slow_run, "--meetings", "0*"]
+    assert cli(*run, "--jobs", 2).lines == cli(*run).lines
+    assert segkit.evaluate(corpus, jobs=2).documents == segkit.evaluate(corpus).documents

@@ -1,10 +1,14 @@
+import inspect
+import re
 import subprocess
 import sys
 from itertools import pairwise
 
+import attrs
 import pytest
 
 import segkit
+from segkit.pipeline.settings import Settings, option_name
 from segkit.testing import synthetic_meeting
 
 
@@ -121,3 +125,19 @@ def test_decimal_commas_do_not_make_prose_a_table(cli, tmp_path):
     path = tmp_path / "prices.txt"
     path.write_text("Das Brot kostet jetzt 2,50 Euro.\nDer Kuchen kostet sogar 3,20 Euro.\n")
     assert len(cli("convert", path).lines) == 2
+
+
+def test_an_option_is_alike_as_a_flag_a_keyword_and_a_toml_key(cli, tmp_path):
+    keywords = list(inspect.signature(segkit.segment_all).parameters)[1:]
+    flags = re.findall(r"(?m)^  (?:-\w, )?--([\w-]+)", cli("segment", "--help").out)
+    assert [option_name(flag) for flag in flags if flag != "help"] == keywords
+    (tmp_path / "run.toml").write_text("max-length = '5m'\nfeature = 'overlap'\n")
+    given = Settings.of({"max_length": "300s", "features": ["overlap"]})
+    assert attrs.evolve(Settings.of({"config": tmp_path / "run.toml"}), config=None) == given
+    with pytest.raises(segkit.OptionError, match="unknown option 'folds'"):
+        segkit.segment(["Hello."], folds=2)
+
+
+def test_dir_shows_the_public_names():
+    assert dir(segkit) == sorted(segkit.__all__)
+    assert all(hasattr(segkit, name) for name in dir(segkit))

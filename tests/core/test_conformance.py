@@ -10,7 +10,7 @@ import pytest
 import segkit
 from fresh_registry import fresh_registry  # noqa: F401
 from segkit.interfaces import KINDS
-from segkit.registry import registry
+from segkit.registry.registry import registry
 from segkit.testing import check, general, verdicts
 from segkit.testing.conformance import CONTRACTS
 

@@ -8,7 +8,7 @@ import pytest
 
 import segkit
 from fresh_registry import fresh_registry  # noqa: F401
-from segkit.registry import registry
+from segkit.registry.registry import registry
 
 pytestmark = pytest.mark.usefixtures("fresh_registry")
 

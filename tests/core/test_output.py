@@ -5,7 +5,7 @@ import stat
 import pytest
 
 import segkit
-from segkit.output import check_target, write_atomically
+from segkit.io.safe_write import check_target, write_atomically
 from segkit.testing import synthetic_meeting
 
 

@@ -192,7 +192,7 @@ def test_a_large_video_in_a_zip_is_skipped_alone(monkeypatch):
     with zipfile.ZipFile("in.zip", "w") as archive:
         archive.write("in/a.vtt", "a.vtt")
         archive.writestr("a.mp4", b"\0\0\0 ftypisom" + bytes(3 * 2**20))
-    monkeypatch.setattr("segkit.source.MAX_FILE_BYTES", 2**20)
+    monkeypatch.setattr("segkit.io.source.MAX_FILE_BYTES", 2**20)
     assert run("in.zip", output="out") == {"in.zip/a.mp4": "skipped", "in.zip/a.vtt": "done"}
 
 

@@ -4,8 +4,8 @@ import attrs
 import pytest
 
 import segkit
-from segkit.registry import Registry, registry
-from segkit.specs import convert, label_of
+from segkit.registry.registry import Registry, registry
+from segkit.registry.specs import convert, label_of
 
 
 @pytest.mark.parametrize(
@@ -55,10 +55,11 @@ def plugin(*arguments):
     return Plugin()
 
 
-def test_a_name_registered_twice_is_refused_whatever_the_order():
+@pytest.mark.parametrize("origins", [("first", "second"), ("second", "first")])
+def test_a_name_registered_twice_is_refused_whatever_the_order(origins):
     found = Registry()
-    found.add_plugin(plugin("prior", "mine", "a:A"), "second")
-    found.add_plugin(plugin("prior", "mine", "b:B"), "first")
+    for origin in origins:
+        found.add_plugin(plugin("prior", "mine", f"{origin}:Prior"), origin)
     with pytest.raises(segkit.PluginError, match="registered by first and second"):
         found.find("mine")
 

@@ -1,12 +1,12 @@
 import json
+from itertools import product
 
 import attrs
 import numpy as np
 import pytest
-from scipy import stats
 
 import segkit
-from segkit.scores import sign_flip_p
+from segkit.evaluation.scores import sign_flip_p
 from segkit.testing import synthetic_meeting
 
 MEETINGS = [synthetic_meeting((30, 20 + 10 * seed), seed=seed) for seed in range(4)]
@@ -98,13 +98,12 @@ def test_cross_validation_trains_on_the_other_meetings_only():
     ).tolist()
 
 
-@pytest.mark.parametrize("pairs", [8, 30])
-def test_paired_test_agrees_with_scipy(pairs):
+@pytest.mark.parametrize("pairs", [1, 8, 15])
+def test_paired_test_agrees_with_enumeration(pairs):
     differences = np.random.default_rng(0).normal(0.3, 1, pairs)
-    expected = stats.permutation_test(
-        [differences], np.mean, permutation_type="samples", random_state=0
-    )
-    assert sign_flip_p(differences) == pytest.approx(expected.pvalue, abs=0.02)
+    totals = np.array(list(product((1, -1), repeat=pairs))) @ differences
+    expected = np.mean(np.abs(totals) >= abs(differences.sum()) - 1e-9)
+    assert sign_flip_p(differences) == pytest.approx(expected, abs=0.02)
 
 
 def test_several_segmenters_get_a_paired_test(cli, corpus):

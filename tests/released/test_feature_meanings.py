@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import segkit
-from segkit.registry import registry
+from segkit.registry.registry import registry
 from segkit.testing import synthetic_meeting
 
 HERE = Path(__file__).parent

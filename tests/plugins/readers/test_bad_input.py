@@ -10,7 +10,7 @@ import pytest
 import segkit
 from documents import SAMPLES, read, source, word_xml, words, zipped
 from segkit import limits
-from segkit.registry import registry
+from segkit.registry.registry import registry
 from segkit_plugins.readers import regroup, xml
 
 READERS = "choi meet otter rev-text srt teams text vtt whisper-console zoom-captions".split()
@@ -148,10 +148,10 @@ def test_broken_documents(cause, content):
 @pytest.mark.parametrize(
     ("limit", "content"),
     [
-        ("segkit.source.MAX_LINES", "We start.\n" * 30),
-        ("segkit.source.MAX_LINES", (SAMPLES / "teams_cue_ids.vtt").read_bytes()),
-        ("segkit.source.MAX_CHARACTERS", "We start. " * 30),
-        ("segkit.source.MAX_UNZIPPED_BYTES", word_xml("<w:p/>")),
+        ("segkit.io.source.MAX_LINES", "We start.\n" * 30),
+        ("segkit.io.source.MAX_LINES", (SAMPLES / "teams_cue_ids.vtt").read_bytes()),
+        ("segkit.io.source.MAX_CHARACTERS", "We start. " * 30),
+        ("segkit.io.source.MAX_UNZIPPED_BYTES", word_xml("<w:p/>")),
         ("segkit_plugins.readers.xml.MAX_TAGS", word_xml("<w:p/>" * 30)),
         ("segkit_plugins.readers.regroup.MAX_CHARACTERS", "We start. " * 30),
         ("segkit_plugins.readers.regroup.MAX_SENTENCES", "We start. " * 30),
@@ -171,7 +171,7 @@ def test_the_manual_states_the_limits():
 
 
 def test_a_huge_recording_is_still_called_a_recording(tmp_path, monkeypatch):
-    monkeypatch.setattr("segkit.source.MAX_FILE_BYTES", 100)
+    monkeypatch.setattr("segkit.io.source.MAX_FILE_BYTES", 100)
     for content, cause in [(silence(), "transcribe it first"), (b"Hello. " * 99, "limit")]:
         (tmp_path / "talk").write_bytes(content)
         with pytest.raises(segkit.InputError, match=cause):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import segkit
-from segkit.registry import registry
+from segkit.registry.registry import registry
 
 SAMPLES = Path(__file__).parents[3] / "samples"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))

@@ -1,0 +1,216 @@
+"""A transcript as components see it: arrays that are computed once and shared."""
+
+from __future__ import annotations
+
+from array import array
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from itertools import chain, count, pairwise
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from segkit.data.arrays import Bools, Floats, Ints
+from segkit.data.length import Size, Unit
+from segkit.data.sound_tags import without_sound_tags
+from segkit.data.timeline import Timeline
+from segkit.data.transcript import Transcript, Utterance
+from segkit.errors import OptionError
+
+if TYPE_CHECKING:
+    from segkit.interfaces import Language
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def _shared(values: NDArray[Any]) -> NDArray[Any]:
+    values.setflags(write=False)
+    return values
+
+
+def _numbered(items: Sequence[Key]) -> tuple[Ints, list[Key]]:
+    """Number items by first appearance, so that no result depends on their spelling."""
+    numbers = {item: number for number, item in enumerate(dict.fromkeys(items))}
+    return np.fromiter(map(numbers.__getitem__, items), np.int64, len(items)), list(numbers)
+
+
+@attrs.frozen(eq=False)
+class Terms:
+    """A stream of numbered terms: utterance u holds `ids[offsets[u]:offsets[u + 1]]`.
+
+    Attributes:
+        ids: Shape (tokens,), each an index into `vocabulary`.
+        offsets: Shape (utterances + 1,).
+        vocabulary: The distinct terms.
+    """
+
+    ids: Ints = attrs.field(converter=_shared)
+    offsets: Ints = attrs.field(converter=_shared)
+    vocabulary: Sequence[str]
+
+    @property
+    def utterance_of_token(self) -> Ints:
+        """Shape (tokens,)."""
+        return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
+
+    def renamed(self, names: Sequence[str]) -> Terms:
+        """The stream with each vocabulary entry replaced by its name; equal names merge."""
+        numbers, vocabulary = _numbered(names)
+        return Terms(numbers[self.ids], self.offsets, vocabulary)
+
+    def where(self, keep: Bools) -> Terms:
+        """The stream of the vocabulary entries for which `keep`, shape (vocabulary,), is true."""
+        kept = keep[self.ids]
+        return Terms(
+            (np.cumsum(keep) - 1)[self.ids[kept]],
+            np.concatenate(([0], np.cumsum(kept)))[self.offsets],
+            [term for term, wanted in zip(self.vocabulary, keep.tolist(), strict=True) if wanted],
+        )
+
+
+class Document:
+    """A transcript without its references, in a language. All arrays are read-only.
+
+    Attributes:
+        utterances: What was said.
+        language: Supplies tokens, stems and stop words.
+        name: What messages call it. No result may depend on it.
+    """
+
+    def __init__(self, transcript: Transcript, language: Language):
+        self.utterances: tuple[Utterance, ...] = transcript.utterances
+        self.language = language
+        self.name = transcript.name
+        self._parts: tuple[Document, ...] = ()
+
+    @classmethod
+    def joined(cls, documents: Sequence[Document]) -> Document:
+        """Several recordings as one sequence, each starting when the last one ends."""
+        if len(documents) == 1:
+            return documents[0]
+        if len(languages := sorted({type(part.language).__name__ for part in documents})) > 1:
+            raise OptionError(
+                f"meetings in {' and '.join(languages)} cannot be joined; choose a --language"
+            )
+        utterances = tuple(chain.from_iterable(part.utterances for part in documents))
+        whole = cls(Transcript(utterances, "the joined meetings"), documents[0].language)
+        whole._parts = tuple(documents)
+        return whole
+
+    def __len__(self) -> int:
+        return len(self.utterances)
+
+    @property
+    def parts(self) -> tuple[Document, ...]:
+        """The recordings that were joined, or this one alone. Features run on each part."""
+        return self._parts or (self,)
+
+    @cached_property
+    def speech(self) -> Sequence[str]:
+        """Each utterance's text without sound tags such as `[laughs]`. The tokens come from it."""
+        return [without_sound_tags(utterance.text) for utterance in self.utterances]
+
+    @cached_property
+    def tokens(self) -> Sequence[Sequence[str]]:
+        """Each utterance's lower-case words. `words` holds the same as arrays."""
+        words = self.words
+        spelt = tuple(map(words.vocabulary.__getitem__, words.ids.tolist()))
+        return [spelt[first:last] for first, last in pairwise(words.offsets.tolist())]
+
+    @cached_property
+    def words(self) -> Terms:
+        """Every token."""
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        ids, offsets = array("q"), array("q", [0])
+        number, tokenize = numbers.__getitem__, self.language.tokenize
+        for part in self._parts:
+            renumbered = np.fromiter(map(number, part.words.vocabulary), np.int64)
+            offsets.frombytes((part.words.offsets[1:] + len(ids)).tobytes())
+            ids.frombytes(renumbered[part.words.ids].tobytes())
+        for text in () if self._parts else self.speech:
+            ids.extend(map(number, tokenize(text)))
+            offsets.append(len(ids))
+        return Terms(np.array(ids, np.int64), np.array(offsets, np.int64), list(numbers))
+
+    @cached_property
+    def _word_stems(self) -> Sequence[str]:
+        words = self.words.vocabulary
+        stems = self.language.stem(words)
+        if len(stems) != len(words):
+            raise ValueError(f"stem returned {len(stems)} stems for {len(words)} words")
+        return stems
+
+    @cached_property
+    def stems(self) -> Terms:
+        """Every token's stem."""
+        return self.words.renamed(self._word_stems)
+
+    @cached_property
+    def is_content(self) -> Bools:
+        """For each entry of `words.vocabulary`, whether it is neither stop word nor filler."""
+        dropped = self.language.stop_words | self.language.fillers
+        return _shared(np.array([word not in dropped for word in self.words.vocabulary], np.bool_))
+
+    @cached_property
+    def content(self) -> Terms:
+        """The stems of the content words."""
+        stems = [self._word_stems[index] for index in np.flatnonzero(self.is_content).tolist()]
+        return self.words.where(self.is_content).renamed(stems)
+
+    @cached_property
+    def content_places(self) -> Ints:
+        """For each of `content.ids`, its position among all the words."""
+        return _shared(np.flatnonzero(self.is_content[self.words.ids]))
+
+    @cached_property
+    def word_counts(self) -> Ints:
+        """Shape (utterances,)."""
+        return _shared(np.diff(self.words.offsets))
+
+    @cached_property
+    def speaker_ids(self) -> Ints:
+        """Shape (utterances,): speakers numbered by first appearance; "unknown" is one of them."""
+        return _shared(_numbered([utterance.speaker for utterance in self.utterances])[0])
+
+    @cached_property
+    def _timeline(self) -> Timeline | None:
+        if not self._parts:
+            return Timeline.of(self.utterances)
+        timelines = [part._timeline for part in self._parts if part._timeline is not None]
+        return Timeline.joined(timelines) if len(timelines) == len(self._parts) else None
+
+    @property
+    def timeline(self) -> Timeline:
+        """Every utterance's start and end. Raises `OptionError` on an untimed transcript."""
+        if self._timeline is None:
+            raise OptionError(f"{self.name} has no times; measure lengths in words, such as 400w")
+        return self._timeline
+
+    @cached_property
+    def provides(self) -> frozenset[str]:
+        """Which of `times`, `ends` (measured ones) and `speakers` (two or more) are present."""
+        if self._parts:
+            return frozenset.intersection(*(part.provides for part in self._parts))
+        timeline = self._timeline
+        present = {
+            "times": timeline is not None,
+            "ends": timeline is not None and bool(timeline.end_measured.any()),
+            "speakers": bool(self.speaker_ids.any()),
+        }
+        return frozenset(name for name, there in present.items() if there)
+
+    @cached_property
+    def size(self) -> Size:
+        """The number of utterances, words and seconds."""
+        seconds = float(np.ptp(self.timeline.edges)) if "times" in self.provides else None
+        return Size(len(self), int(self.words.offsets[-1]), seconds)
+
+    def positions(self, unit: Unit) -> Floats:
+        """Shape (utterances + 1,), never falling: segment a:b has length `p[b] - p[a]`."""
+        if unit == "seconds":
+            return self.timeline.edges
+        counts = self.words.offsets if unit == "words" else np.arange(len(self) + 1)
+        return counts.astype(np.float64)

@@ -1,0 +1,36 @@
+"""Writes segkit JSON Lines, the format that `convert` prints and people correct."""
+
+from itertools import pairwise
+from typing import Any
+
+from segkit.data.segmentation import Segmentation
+from segkit.data.transcript import Transcript
+from segkit.io.display import json_line
+
+_LEVELS = ("topic", "subtopic")
+
+
+def to_jsonl(transcript: Transcript, marks: Segmentation | None = None) -> str:
+    """One utterance a line, with `topic` and `subtopic` where `marks` opens one."""
+    rows: list[dict[str, Any]] = []
+    for u in transcript.utterances:
+        flags = [
+            name for name, flag in (("start", u.start_estimated), ("end", u.end_estimated)) if flag
+        ]
+        fields = {
+            "start": u.start,
+            "end": u.end,
+            "speaker": u.speaker,
+            "text": u.text,
+            "estimated": flags or None,
+        }
+        rows.append({key: value for key, value in fields.items() if value is not None})
+    for segment in marks.segments if marks else ():
+        rows[segment.start_index]["topic"] = segment.title
+        for child in segment.subsegments:
+            rows[child.start_index]["subtopic"] = child.title
+    for last, row in pairwise(rows):
+        # A title that repeats the line above would be read as the same topic going on.
+        if opens := [key for key in _LEVELS if row.get(key) and row[key] == last.get(key)]:
+            row["opens"] = opens
+    return "".join(map(json_line, rows))

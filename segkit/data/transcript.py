@@ -1,0 +1,103 @@
+"""What was said: immutable utterances and transcripts."""
+
+from collections.abc import Iterable, Mapping
+
+import attrs
+
+from segkit.data.segmentation import Segmentation
+from segkit.errors import InputError
+from segkit.limits import MAX_SECONDS, MAX_UTTERANCES
+
+
+@attrs.frozen
+class Utterance:
+    """The smallest unit that can open a topic.
+
+    Attributes:
+        text: The speech.
+        start: Seconds, or None if unknown.
+        end: Seconds, or None if unknown.
+        speaker: The file's own label, or None.
+        start_estimated: The start was interpolated, so it is no evidence of silence or overlap.
+        end_estimated: The same for the end.
+    """
+
+    text: str
+    start: float | None = None
+    end: float | None = None
+    speaker: str | None = None
+    start_estimated: bool = False
+    end_estimated: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        for time in (self.start, self.end):
+            if time is not None and not abs(time) <= MAX_SECONDS:
+                raise InputError(f"{time} is not a time in seconds")
+        if self.start is not None and self.end is not None and self.end < self.start:
+            raise InputError(f"the end ({self.end} s) is before the start ({self.start} s)")
+
+
+def _as_utterances(items: Iterable[Utterance | str]) -> tuple[Utterance, ...]:
+    utterances = tuple(Utterance(item) if isinstance(item, str) else item for item in items)
+    if strays := set(map(type, utterances)) - {Utterance}:
+        raise InputError(f"an utterance must be text or an Utterance, not {strays.pop().__name__}")
+    return utterances
+
+
+def _with_all_levels(references: Mapping[str, Segmentation]) -> Mapping[str, Segmentation]:
+    if "top" in references and "all" not in references:
+        return {**references, "all": references["top"].flattened()}
+    return dict(references)
+
+
+@attrs.frozen
+class Transcript:
+    """One recording's utterances, in order.
+
+    Attributes:
+        utterances: At least one; plain strings are accepted.
+        id: The meeting's name.
+        source: Where it was read from.
+        references: Topic marks by name. `all` is derived from `top` and its sub-topics.
+        notes: What the reader wants the user to know, such as parts that it left out.
+    """
+
+    utterances: tuple[Utterance, ...] = attrs.field(
+        converter=_as_utterances, repr=lambda utterances: f"<{len(utterances)}>"
+    )
+    id: str = "transcript"
+    source: str = ""
+    references: Mapping[str, Segmentation] = attrs.field(
+        factory=dict, converter=_with_all_levels, hash=False, repr=lambda marks: repr(list(marks))
+    )
+    notes: tuple[str, ...] = ()
+
+    def __attrs_post_init__(self) -> None:
+        if not self.utterances:
+            raise InputError(f"{self.name}: holds no speech")
+        if len(self) > MAX_UTTERANCES:
+            raise InputError(f"{self.name}: more than the limit of {MAX_UTTERANCES:,} utterances")
+        for name, reference in self.references.items():
+            if reference.size != len(self):
+                raise InputError(
+                    f"{self.name}: reference {name!r} covers {reference.size} utterances, "
+                    f"not {len(self)}"
+                )
+
+    def __len__(self) -> int:
+        return len(self.utterances)
+
+    @property
+    def name(self) -> str:
+        """What messages call this transcript."""
+        return self.source or self.id
+
+    @property
+    def speakers(self) -> tuple[str, ...]:
+        """The speakers, in order of first appearance."""
+        return speakers_of(self.utterances)
+
+
+def speakers_of(utterances: Iterable[Utterance]) -> tuple[str, ...]:
+    """The speakers of some utterances, in order of first appearance."""
+    return tuple(dict.fromkeys(u.speaker for u in utterances if u.speaker is not None))

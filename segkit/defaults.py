@@ -1,0 +1,11 @@
+"""The built-in components that the core names. It knows them by name alone, as it knows any."""
+
+SEGMENTER = "crf"
+TITLER = "keywords"
+WRITER = "table"
+METRICS = ("pk", "windowdiff", "epk", "ewd", "precision", "recall")
+# Pk and WindowDiff reward placing few boundaries, so these two always stand beside them.
+REQUIRED_METRICS = ("f1", "boundaries")
+PLOT_WRITER = "png"
+NOTEBOOK_WRITER = "notebook"
+PACKAGE = "segkit-topics"

@@ -1,0 +1,1 @@
+"""Trains segmenters on marked meetings, and scores them against the marks."""

@@ -1,0 +1,1 @@
+"""Files, bytes and the terminal. Nothing here knows about components."""

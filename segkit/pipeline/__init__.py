@@ -1,0 +1,1 @@
+"""Turns settings into a pipeline of components, and runs transcripts through it."""

@@ -1,0 +1,52 @@
+"""Chooses a transcript's language by asking every registered one."""
+
+import re
+
+from segkit.data.sound_tags import without_sound_tags
+from segkit.data.transcript import Transcript
+from segkit.errors import OptionError, SegkitError, unknown
+from segkit.interfaces import Language
+from segkit.registry.blame import blame
+from segkit.registry.registry import registry
+from segkit.registry.specs import Spec, build
+
+_PIECES = 40
+_PIECE_CHARACTERS = 100
+
+
+def chosen_language(spec: Spec | None) -> Language | None:
+    """The language that the user named, or None to detect it. `pt-BR` falls back on `pt`."""
+    if spec in (None, "auto"):
+        return None
+    if isinstance(spec, str) and (
+        tag := re.fullmatch(r"([A-Za-z]{2})(?:[-_][A-Za-z]{2,4})?", spec)
+    ):
+        names = {entry.name for entry in registry().entries("language")}
+        spec = spec if spec in names else tag[1].lower()
+        if spec not in names:
+            raise OptionError(f"{unknown('language', spec, names)} 'neutral' suits any other.")
+    return build(Language, spec)
+
+
+def detect_language(transcript: Transcript) -> Language:
+    """The language that best fits speech sampled from the whole transcript."""
+    utterances = transcript.utterances
+    # The longest utterance of each stretch: short ones are fillers, alike in many languages.
+    step = -(-len(utterances) // _PIECES)
+    pieces = [
+        max((u.text for u in utterances[start : start + step]), key=len)
+        for start in range(0, len(utterances), step)
+    ]
+    sample = " ".join(piece[: _PIECE_CHARACTERS * _PIECES // len(pieces)] for piece in pieces)
+    sample = without_sound_tags(sample)
+    fits: list[tuple[float, Language]] = []
+    for entry in registry().entries("language"):
+        try:
+            language = build(Language, entry.name)
+            with blame(language):
+                # NaN compares false with everything, so it could win or hide the best.
+                if (fit := float(language.recognises(sample))) >= 0:
+                    fits.append((fit, language))
+        except SegkitError:
+            continue  # A broken language must not stop the others; choosing it shows its error.
+    return max(fits, key=lambda fit: fit[0])[1]

@@ -1,0 +1,223 @@
+"""The components that one run mixes, and how a transcript passes through them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+
+from segkit.data.document import Document
+from segkit.data.model import Model
+from segkit.data.segmentation import Segment, Segmentation
+from segkit.data.segmenter_options import Options
+from segkit.data.transcript import Transcript
+from segkit.errors import InputError, OptionError
+from segkit.interfaces import (
+    Component,
+    Feature,
+    Language,
+    Segmenter,
+    Titler,
+    TrainableSegmenter,
+)
+from segkit.pipeline.choose_language import detect_language
+from segkit.pipeline.result import Result
+from segkit.registry.blame import blame
+from segkit.registry.registry import name_of
+from segkit.registry.specs import describe
+from segkit.version import __version__
+
+_INPUTS = {"times": "times", "ends": "end times", "speakers": "two or more speakers"}
+
+
+@attrs.frozen(kw_only=True)
+class Pipeline:
+    """A segmenter with its options, language and titler, all built and checked.
+
+    Attributes:
+        options: Its features are the ones that the user asked for.
+        default_features: The segmenter's own, used where a document can supply them.
+        language: None to detect each transcript's.
+        members: The pipelines of the segmenters that this one combines.
+        pool: What a pooled segmenter made of the call's documents; it segments in its place.
+    """
+
+    segmenter: Segmenter
+    options: Options
+    default_features: tuple[Feature, ...]
+    language: Language | None
+    titler: Titler | None
+    members: tuple[Pipeline, ...] = ()
+    model: Model | None = None
+    pool: Segmenter | None = None
+
+    @property
+    def family(self) -> list[Pipeline]:
+        """This pipeline and those of its members, at any depth."""
+        return [self, *(relative for member in self.members for relative in member.family)]
+
+    @property
+    def components(self) -> list[Component]:
+        """Every component that shapes a result, apart from a language that is detected."""
+        options = self.options
+        own = [self.segmenter, *options.priors, *options.features, *self.default_features]
+        own += filter(None, [self.language, self.titler])
+        return own + [component for member in self.members for component in member.components]
+
+    def with_model(self, model: Model) -> Pipeline:
+        """The pipeline with its trainable segmenter's state loaded from `model`."""
+        assert isinstance(self.segmenter, TrainableSegmenter)
+        name, trained = model.source or "the model", {spec.get("name") for spec in model.features}
+        for feature in (*self.default_features, *self.options.features):
+            if name_of(feature) in trained and feature.version != model.version_of(
+                name_of(feature)
+            ):
+                raise InputError(
+                    f"{name}: was trained on version {model.version_of(name_of(feature))} of the "
+                    f"feature {name_of(feature)!r}, but version {feature.version} is installed; "
+                    "train it again, or install the earlier version"
+                )
+        try:
+            state = self.segmenter.load(model.state)
+        except (ValueError, LookupError, TypeError) as error:
+            raise InputError(
+                f"{name}: does not fit {name_of(self.segmenter)!r}: {error!r}"
+            ) from None
+        return attrs.evolve(self, model=model, options=attrs.evolve(self.options, model=state))
+
+    def pooled_over(self, documents: Sequence[Document]) -> Pipeline:
+        """The pipeline for these documents. Only a pooled segmenter looks at them."""
+        if not self.segmenter.pooled:
+            return attrs.evolve(self, members=tuple(m.pooled_over(documents) for m in self.members))
+        options, _ = self._options_for(Document.joined(documents), None)
+        with blame(self.segmenter):
+            return attrs.evolve(self, pool=self.segmenter.pool(documents, options))
+
+    def run(self, transcript: Transcript, document: Document | None = None) -> Result:
+        """Segment and title one transcript; after pooling, pass the document that was pooled."""
+        document = document or self.document(transcript)
+        segmentation = self.segment(document)
+        if self.titler is not None:
+            segmentation = _titled(self.titler, document, segmentation)
+        return Result(transcript, document, segmentation, self.config(document))
+
+    def document(self, transcript: Transcript) -> Document:
+        """The transcript as components see it, without its references."""
+        document = Document(transcript, self.language or detect_language(transcript))
+        with blame(document.language):
+            document.stems  # noqa: B018 (computed now, so that a fault names the language)
+        return document
+
+    def segment(self, document: Document, topics: int | None = None) -> Segmentation:
+        """Segment without titles; `topics` overrides the options' count."""
+        if isinstance(self.segmenter, TrainableSegmenter) and self.model is None:
+            raise OptionError(
+                f"segmenter {name_of(self.segmenter)!r} needs a model: make one with "
+                "segkit train and pass it with --model, or evaluate with --folds"
+            )
+        options, notes = self._options_for(document, topics or self.options.topics)
+        if self.members:
+            options = attrs.evolve(
+                options, members=tuple(m.segment(document) for m in self.members)
+            )
+            notes += [note for found in options.members for note in found.notes]
+        with blame(self.segmenter):
+            segmentation = (self.pool or self.segmenter).segment(document, options)
+            _check(segmentation, document, options)
+        notes += _overlong_utterances(document, options)
+        return attrs.evolve(segmentation, notes=(*notes, *segmentation.notes))
+
+    def config(self, document: Document | None = None) -> dict[str, Any]:
+        """Every resolved parameter, as plain data, with the features that `document` supplies."""
+        supplied = (
+            f for f in self.default_features if not document or f.needs <= document.provides
+        )
+        options = attrs.evolve(self.options, features=(*supplied, *self.options.features))
+        parts = {
+            "segmenter": self.segmenter,
+            **attrs.asdict(
+                options, recurse=False, filter=attrs.filters.exclude("model", "members")
+            ),
+            "language": document.language if document else self.language,
+            "titler": self.titler,
+        }
+        config = {"version": __version__} | {key: describe(value) for key, value in parts.items()}
+        return config | {
+            "model": self.model and self.model.checksum,
+            "members": [member.config(document) for member in self.members],
+        }
+
+    def _options_for(self, document: Document, topics: int | None) -> tuple[Options, list[str]]:
+        if topics and topics > len(document):
+            raise OptionError(
+                f"{document.name} cannot be split into {topics} topics: "
+                f"it has only {len(document)} utterances"
+            )
+        for feature in self.options.features:
+            if missing := _missing(feature, document):
+                raise OptionError(f"{document.name}: feature {name_of(feature)!r} needs {missing}")
+        usable, notes = [], []
+        for feature in self.default_features:
+            if missing := _missing(feature, document):
+                notes.append(f"left out the feature {name_of(feature)!r}, which needs {missing}")
+            else:
+                usable.append(feature)
+        features = (*usable, *self.options.features)
+        return attrs.evolve(self.options, topics=topics, features=features), notes
+
+
+def _titled(titler: Titler, document: Document, segmentation: Segmentation) -> Segmentation:
+    """The titler fills in the titles that are missing, and adds its own notes and details."""
+    with blame(titler):
+        titled = titler.title(document, segmentation)
+        segments = tuple(map(_merged, segmentation.segments, titled.segments))
+    notes = tuple(dict.fromkeys(segmentation.notes + titled.notes))
+    details = {**segmentation.details, **titled.details}
+    return attrs.evolve(segmentation, segments=segments, notes=notes, details=details)
+
+
+def _merged(given: Segment, titled: Segment) -> Segment:
+    if (given.start_index, given.end_index) != (titled.start_index, titled.end_index):
+        raise ValueError("it moved a boundary")
+    return attrs.evolve(
+        titled,
+        title=given.title or titled.title,
+        keywords=given.keywords or titled.keywords,
+        confidence=given.confidence,
+        subsegments=tuple(map(_merged, given.subsegments, titled.subsegments)) or given.subsegments,
+        details={**given.details, **titled.details},
+    )
+
+
+def _missing(feature: Feature, document: Document) -> str:
+    return " and ".join(
+        _INPUTS.get(need, need) for need in sorted(set(feature.needs) - document.provides)
+    )
+
+
+def _check(segmentation: Segmentation, document: Document, options: Options) -> None:
+    if not isinstance(segmentation, Segmentation) or segmentation.size != len(document):
+        raise ValueError(f"it must return a Segmentation of {len(document)} utterances")
+    if options.topics not in (None, len(segmentation.segments)):
+        raise ValueError(f"it returned {len(segmentation.segments)} topics, not {options.topics}")
+    probabilities = segmentation.probabilities
+    if probabilities is not None and not (
+        np.shape(probabilities) == (len(document),)
+        and ((probabilities >= 0) & (probabilities <= 1)).all()
+    ):
+        raise ValueError("its probabilities must be one number from 0 to 1 for each utterance")
+
+
+def _overlong_utterances(document: Document, options: Options) -> list[str]:
+    limit = options.max_length
+    if limit is None:
+        return []
+    overlong = np.flatnonzero(np.diff(document.positions(limit.unit)) > limit.amount + 1e-6)
+    if len(overlong) == 0:
+        return []
+    return [
+        f"{len(overlong)} utterance(s) longer than the maximum of {limit} stand alone as topics; "
+        f"the first is at index {overlong[0]}"
+    ]

@@ -1,0 +1,1 @@
+"""Hands each input to the reader that recognises it."""

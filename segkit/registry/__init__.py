@@ -1,0 +1,1 @@
+"""Finds components by name, and builds them from specs."""
