@@ -31,6 +31,10 @@ def to_jsonl(transcript: Transcript, marks: Segmentation | None = None) -> str:
             rows[child.start_index]["subtopic"] = child.title
     for last, row in pairwise(rows):
         # A title that repeats the line above would be read as the same topic going on.
-        if opens := [key for key in _LEVELS if row.get(key) and row[key] == last.get(key)]:
+        if opens := [key for key in _LEVELS if _plain(last, key) == _plain(row, key) != ""]:
             row["opens"] = opens
     return "".join(map(json_line, rows))
+
+
+def _plain(row: dict[str, Any], key: str) -> str:
+    return str(row.get(key, "")).strip().casefold()

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
+import segkit
 from segkit_plugins.readers.clock import CLOCK, Time, parse_time
 from segkit_plugins.readers.json.node import Node, shown
 
@@ -16,9 +18,9 @@ _NAMES = {
     "spokentext transcription transcripttext word value caption speech message dialogue line",
     "speaker": "speakername speakerdisplayname speakerinfo speaker speakerlabel participantname "
     "participant displayname username who person author participantrole name role speakerid "
-    "speakertag spk participantid user userid",
+    "speakertag spk participantid user userid users speakers",
     "channel": "channellabel channel channelindex channeltag channelid",
-    "words": "displaywords words elements sentences segments utterances",
+    "words": "displaywords words elements sentences segments utterances result",
     "best": "alternatives nbest instances",
     "topic": "topic",
     "subtopic": "subtopic",
@@ -108,7 +110,7 @@ def said(node: Node, per_second: float | None = None, into: Said | None = None) 
         elif role in ("start", "end") and type(value) in (float, int) and not (unit or per_second):
             # This is the usual case, and an hour of words has tens of thousands of them.
             if getattr(record, role) is None:
-                record.note_time(role, Time(node.number(key), "number"))
+                record.note_time(role, Time(float(node.number(key)), "number"))
         elif key in ("from", "to") and not re.match(r"-?\d", str(value)):
             if key == "from":  # These are the sender and the receiver of a message.
                 record.speaker = _label(node, key)
@@ -119,7 +121,10 @@ def said(node: Node, per_second: float | None = None, into: Said | None = None) 
             record.word_list = node[key].holding(words)
         elif role in ("start", "end"):
             if getattr(record, role) is None:
-                _read_time(record, role, node[key], unit or per_second)
+                # A key such as "time" may hold other things, unlike one that names its edge.
+                is_vague = isinstance(value, str) and not re.search("(?i)start|begin|end", key)
+                with suppress(segkit.InputError) if is_vague else nullcontext():
+                    _read_time(record, role, node[key], unit or per_second)
         elif role == "duration":
             start = record.written_start if record.end is None else None
             if start and (length := _time(node[key], unit or per_second)):
@@ -129,7 +134,7 @@ def said(node: Node, per_second: float | None = None, into: Said | None = None) 
             if isinstance(value, list) and value:
                 said(Node(value[0], node[key], 0), per_second, record)
         elif role == "words":
-            if isinstance(value, str):
+            if isinstance(value, str) and key == "words":
                 record.text = record.text or node.text(key)
             elif isinstance(value, list) and value and record.word_list is None:
                 record.word_list = node[key]
@@ -139,9 +144,20 @@ def said(node: Node, per_second: float | None = None, into: Said | None = None) 
     return record
 
 
+def said_with_words(node: Node, per_second: float | None = None) -> Said:
+    """Read a record and the words that it lists."""
+    record = said(node, per_second)
+    if record.word_list:
+        words = (word for word in record.word_list if isinstance(word.value, dict))
+        record.words = [said(word, per_second) for word in words]
+    return record
+
+
 def _label(node: Node, key: str) -> str | None:
     """A name or a number, which may stand in an object of its own."""
     value = node.get(key)
+    if isinstance(value, list) and value and not isinstance(value[0], list):
+        return _label(node.holding({key: value[0]}), key)
     if isinstance(value, dict):
         return said(node[key]).speaker or node[key].label("label") or node[key].label("id")
     return None if isinstance(value, list | bool) else node.label(key)

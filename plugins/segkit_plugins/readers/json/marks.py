@@ -13,17 +13,18 @@ def opening_titles(titles: dict[int, str], size: int, sure: Collection[int] = ()
         size: The number of records.
         sure: The records that open a topic even if they repeat a title.
     """
+    plain = {index: title.strip().casefold() for index, title in titles.items()}
     repeats = sum(
-        bool(title) and titles.get(index - 1) == title and index not in sure
-        for index, title in titles.items()
+        bool(title) and plain.get(index - 1) == title and index not in sure
+        for index, title in plain.items()
     )
     # Where most records have no title, two neighbours with the same title are two topics.
     if not repeats or (len(titles) < size and repeats <= size / 2):
         return titles
     opening, current = {}, None
     for index, title in titles.items():
-        if index in sure or (title and title != current):
-            opening[index] = current = title
+        if index in sure or plain[index] not in ("", current):
+            opening[index], current = title, plain[index]
     return opening
 
 

@@ -19,7 +19,7 @@ from segkit_plugins.readers.asr.words import (
     words_within,
 )
 from segkit_plugins.readers.json import search
-from segkit_plugins.readers.json.fields import Said, kind_of, said
+from segkit_plugins.readers.json.fields import Said, kind_of, said, said_with_words
 from segkit_plugins.readers.json.marks import opening_titles, references
 from segkit_plugins.readers.json.node import Node, shown
 from segkit_plugins.readers.json.records import LINES_SUFFIXES, first_record, is_json, opening
@@ -30,6 +30,7 @@ from segkit_plugins.readers.word_times import Turn, joined_unspaced, regroup_tur
 
 # Records that average fewer bytes than this are words.
 _WORD_BYTES = 12
+_LINE_KEYS = frozenset({"start", "end", "speaker", "topic", "subtopic", "estimated"})
 # Keys like these name neither a time nor a speaker, so ignoring them needs no note.
 _HARMLESS = re.compile(
     r"(?i)^id$|uuid|index|seek|token|temperature|prob|conf|score|ratio|lang|locale|type|usage|"
@@ -55,10 +56,9 @@ def _claim(source: segkit.Source) -> tuple[str, float]:
     shape = shape_of(root.value)
     if not shape.is_loose and shape.reader != GENERAL:
         return shape.reader, precedence.SIGNATURE
-    lists = search.speech_lists(_videos(root)[0], shape)
+    lists = search.speech_lists(_videos(root)[0], shape, [])
     if lists and lists[0] is root and isinstance(root.value, dict):
-        roles = set(map(kind_of, root.value))
-        if source.suffix in LINES_SUFFIXES or roles & {"start", "end", "speaker", "topic"}:
+        if source.suffix in LINES_SUFFIXES or _LINE_KEYS & set(map(str.lower, root.value)):
             return "", 0  # It is a single line of JSON Lines.
     elif not lists and not (at(root, "error") and len(root.value) == 1):
         return "", 0
@@ -120,7 +120,8 @@ class JsonRecords(segkit.CorpusReader):
         self, root: Node, shape: Shape, notes: list[str]
     ) -> tuple[list[segkit.Utterance], dict[str, segkit.Segmentation]]:
         """The regrouped speech and its references. What the user should know goes to `notes`."""
-        records = [r for node in search.speech_lists(root, shape) for r in _records(node, shape)]
+        lists = search.speech_lists(root, shape, notes)
+        records = [record for node in lists for record in _records(node, shape)]
         records = [record for lane in _lanes(records) for record in without_repeats(lane)]
         if not records:
             return [], {}
@@ -141,16 +142,16 @@ class JsonRecords(segkit.CorpusReader):
 
 def _records(node: Node, shape: Shape) -> list[Said]:
     """The records of one list, each with its words and its channel."""
-    records = [said(item, shape.per_second) for item in search.items(node)]
+    records = [said_with_words(item, shape.per_second) for item in search.items(node)]
+    if shape.is_loose and not node.parent and isinstance(node.value, dict):
+        # A name or a date beside the whole text belongs to the file, and not to a speaker.
+        records = [Said(node, records[0].text, words=records[0].words)]
     lane = node
     while lane.parent and lane.parent.key != "channels":
         lane = lane.parent
     channel = lane.parent and (lane.label("channel_label") or str(lane.key))
     for record in records:
         record.channel = channel or record.channel
-        if record.word_list:
-            words = (word for word in record.word_list if not isinstance(word.value, str))
-            record.words = [said(word, shape.per_second) for word in words]
         if record.text is None and not any(word.text for word in record.words):
             roles = set(map(kind_of, record.node.value))
             # A recogniser writes an empty list where it heard nothing.
@@ -202,8 +203,9 @@ def _unread(records: Sequence[Said]) -> list[str]:
         key
         for record in records[:1000]
         for key, value in record.node.value.items()
-        if value is not None and not (kind_of(key) or _HARMLESS.search(key))
-        if lacking["times"] or (lacking["speakers"] and type(value) in (str, int, dict))
+        if value is not None and not _HARMLESS.search(key)
+        if not kind_of(key) or (kind_of(key) == "start" and lacking["times"])
+        if lacking["times"] or (lacking["speakers"] and type(value) in (str, int, dict, list))
     }
     what = " or ".join(kind for kind, is_lacking in lacking.items() if is_lacking)
     return [f"found no {what}; ignored the key(s) {shown(sorted(keys), 120)}"] if keys else []

@@ -9,14 +9,18 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import precedence
-from segkit_plugins.readers.json.fields import kind_of, said
+from segkit_plugins.readers.json.fields import kind_of, said_with_words
 from segkit_plugins.readers.json.marks import opening_titles, references
 from segkit_plugins.readers.json.node import Node, as_text, shown
 from segkit_plugins.readers.json.records import LINES_SUFFIXES, first_record, opening, records
+from segkit_plugins.readers.json.times import row_of
 from segkit_plugins.readers.timing import Row, read_times
 
 _LEVELS = ("topic", "subtopic")
 _KEYS = frozenset({"text", "start", "end", "speaker", *_LEVELS, "estimated", "opens"})
+# The key of the format that a field of each kind can replace.
+_STANDS_FOR = {key: key for key in ("text", "start", "end", "speaker")}
+_STANDS_FOR |= {"duration": "end", "words": "text"}
 _MOST_KEYS_NAMED = 8
 _PLAIN_TIMES = (float, int, type(None))
 
@@ -47,7 +51,7 @@ class JsonLines(segkit.CorpusReader):
         for index, (number, record) in enumerate(records(source)):
             try:
                 fields = record if record.keys() <= _KEYS else _known_fields(record, ignored)
-                rows.append(_row(fields, record, number))
+                rows.append(_row(fields, record, number, ignored))
                 if "estimated" in fields:
                     estimated[index] = _listed(fields, "estimated", ("start", "end"))
                 for level in _LEVELS:
@@ -92,8 +96,8 @@ def _known_fields(record: dict[str, Any], ignored: set[str]) -> dict[str, Any]:
         if name in _KEYS:
             if fields.setdefault(name, value) != value:
                 raise segkit.InputError(f'"{name}" is given twice, with different values')
-        elif role in ("text", "start", "end", "duration", "speaker") and role not in present:
-            fields["renamed"] = True
+        elif role in _STANDS_FOR and _STANDS_FOR[role] not in present:
+            fields.setdefault("renamed", []).append(key)
         elif (meant := _resembled(name)) and meant not in present:
             raise segkit.InputError(f'unknown key {shown(key)}. Did you mean "{meant}"?')
         else:
@@ -117,16 +121,19 @@ def _listed(fields: dict[str, Any], key: str, choices: tuple[str, str]) -> list[
     return value or []
 
 
-def _row(fields: dict[str, Any], record: dict[str, Any], line: int) -> Row:
+def _row(fields: dict[str, Any], record: dict[str, Any], line: int, ignored: set[str]) -> Row:
     start, end = fields.get("start"), fields.get("end")
     text, speaker = as_text(fields.get("text"), "text"), fields.get("speaker")
     is_plain = type(start) in _PLAIN_TIMES and type(end) in _PLAIN_TIMES
     if is_plain and "renamed" not in fields and not isinstance(speaker, dict):
         speaker = as_text(speaker, "speaker") or None
     else:
-        other = said(Node(record))
-        text = other.text if text is None else text
-        start, end, speaker = other.written_start, other.written_end, other.speaker
+        other = said_with_words(Node(record))
+        whole, start, end, speaker, _ = row_of(other)
+        if text is None and (whole or other.text is not None):
+            text = whole
+        if start is None:
+            ignored.update(key for key in fields.get("renamed", ()) if kind_of(key) == "start")
     if text is None:
         raise segkit.InputError('"text" is missing')
     return Row(text, start, end, speaker, line)

@@ -63,7 +63,8 @@ SHAPES = (
     Shape(
         "aws",
         "results.items results.channel_labels results.transcripts jobName TranscriptionJob",
-        "results.channel_labels.channels.*.items results.items results.transcripts",
+        "results.channel_labels.channels.*.items results.items results.audio_segments "
+        "results.transcripts",
         channel="{}",
     ),
     Shape("rev", "monologues status+created_on", "monologues"),

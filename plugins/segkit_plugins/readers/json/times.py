@@ -13,7 +13,7 @@ _LEEWAY = 1.0
 
 def settle(records: Sequence[Said], usual_unit: str, in_order: bool) -> list[str]:
     """Set the times of one channel's records and words in seconds, and return the notes."""
-    rows = list(map(_row, records))
+    rows = list(map(row_of, records))
     only_ends = all(row.start is None and row.end is not None for row in rows)
     if only_ends:
         starts = [0, *(row.end for row in rows)]
@@ -37,8 +37,8 @@ def settle(records: Sequence[Said], usual_unit: str, in_order: bool) -> list[str
     return timed.notes
 
 
-def _row(record: Said) -> Row:
-    """A record that lacks a text or a time of its own takes it from its words."""
+def row_of(record: Said) -> Row:
+    """A record as `timing` takes it. Its words supply a text or a time that it lacks."""
     words, start, end = record.words, record.written_start, record.written_end
     if not words:
         return Row(record.text or "", start, end, record.speaker)

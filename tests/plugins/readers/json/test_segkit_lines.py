@@ -107,7 +107,7 @@ def test_a_topic_on_every_line_is_one_topic():
     [
         (["A", "A", None, None, "A", None], (1, 4)),
         (["", "", ""], (1, 2)),
-        (["A", "A", "B", "B", "A"], (2, 4)),
+        (["A", "a ", "B", "B", "A"], (2, 4)),
         (["A", "A", "A", "A", "A", None, "A", "B", "B", "B"], (7,)),
     ],
 )
@@ -122,7 +122,7 @@ def test_any_marks_survive_a_round_trip():
         size, density = rng.randint(1, 8), rng.choice([0.3, 0.8, 1])
         topics, subtopics = (
             {
-                index: rng.choice(["", "A", "A", "B"])
+                index: rng.choice(["", "A", "a ", "B"])
                 for index in range(size)
                 if rng.random() < density
             }

@@ -307,3 +307,46 @@ def test_a_named_reader_can_be_chosen(reader):
 def test_other_json_is_no_transcript(document):
     with pytest.raises(segkit.InputError, match="unknown shape"):
         read(document, "other.json")
+
+
+ONE, TWO = "We start with the roof today.", "It leaks over the door."
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"0": {"text": ONE, "start": 1, "who": "A"}, "1": {"text": TWO, "start": 5, "who": "B"}},
+        {
+            "timeline": [
+                {"ts": "00:00:01.000", "text": ONE, "users": [{"username": "A"}]},
+                {"ts": "00:00:05.000", "text": TWO, "users": [{"username": "B"}]},
+            ]
+        },
+        [
+            {"text": text, "result": [{"word": text[:2], "start": start}], "from": who}
+            for text, start, who in [(ONE, 1, "A"), (TWO, 5, "B")]
+        ],
+        "\n".join(
+            json.dumps({"words": [{"text": text, "start": start}], "speaker": {"name": who}})
+            for text, start, who in [(ONE, 1, "A"), (TWO, 5, "B")]
+        ),
+    ],
+)
+def test_less_usual_layouts(document):
+    found = [(u.text, u.start, u.speaker) for u in read(document, "talk.jsonl").utterances]
+    assert found == [(ONE, 1, "A"), (TWO, 5, "B")]
+
+
+def test_other_speech_that_is_left_out_is_counted():
+    parts = {"first": [{"text": ONE, "start": 1}], "second": [{"text": TWO, "start": 5}]}
+    assert read(parts).notes == ('read first, and left out 5 words in ["second"]',)
+
+
+def test_a_name_and_a_date_beside_the_whole_text_belong_to_no_speaker():
+    meeting = read({"text": f"{ONE} {TWO}", "name": "a.mp3", "timestamp": "2025-01-02T10:00:03Z"})
+    assert meeting.utterances == (segkit.Utterance(ONE), segkit.Utterance(TWO))
+
+
+@pytest.mark.parametrize("form", ["[{0}, {0}]", "{0}\n{0}"])
+def test_a_time_that_cannot_be_read_is_reported(form):
+    assert '"time"' in read(form.format(json.dumps({"text": ONE, "time": "morning"}))).notes[0]
