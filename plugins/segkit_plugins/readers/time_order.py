@@ -5,7 +5,7 @@ few mistyped times, which are estimated again. Or the clock restarted, and then 
 """
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 from statistics import median
 
 import segkit
@@ -165,7 +165,8 @@ class _Walk:
         while after < limit and spans[after].start < last.start:
             after += 1
         behind = spans[index:after]
-        if not self._in_order and self._overlaps(index, after):
+        repeats = self._repeats_opening(index)
+        if not (self._in_order or repeats) and self._overlaps(index, after):
             self._latest.update((late.speaker, late.start) for late in behind)
             return len(behind)
         # Either the last spans that were kept lie too late, or those behind them lie too early.
@@ -174,7 +175,7 @@ class _Walk:
             if spans[kept[-ahead - 1]].start <= span.start:
                 break
             ahead += 1
-        too_early = after < len(spans) and self._has_room(kept[-1], after)
+        too_early = not repeats and after < len(spans) and self._has_room(kept[-1], after)
         if ahead < len(kept):
             is_fewer = ahead <= len(behind) or after < len(spans)
             too_late = is_fewer and self._has_room(kept[-ahead - 1], index)
@@ -188,12 +189,23 @@ class _Walk:
             self._latest[span.speaker] = span.start
             return 1
         is_far = last.start - span.start > min(_LATE_LISTING, max(5, last.start / 2))
-        goes_back = span.start <= first.start or (is_far and len(behind) > 1)
+        goes_back = repeats or span.start <= first.start or (is_far and len(behind) > 1)
         if goes_back and not too_early and last.reach - span.start > 2:
             return 0
         for early in behind:
             early.stray = True
         return len(behind)
+
+    def _repeats_opening(self, index: int) -> bool:
+        """Whether the speech from here on covers the same times again, from their beginning."""
+        spans, first, last = self._spans, self._kept[0], self._spans[self._kept[-1]]
+        if spans[index].start > spans[first].start + 5 or first == self._kept[-1]:
+            return False
+        until = last.start if last.end is None else max(last.start, last.reach - 1)
+        following = spans[index : index + _MOST_STRAYS_IN_A_ROW]
+        again = list(takewhile(lambda span: span.start < until, following))
+        above = self._spoken[index] - self._spoken[first]
+        return len(again) > 1 and 2 * sum(span.size for span in again) >= above
 
     def _has_room(self, before: int, after: int) -> bool:
         """Whether the speech from one span up to another fits between their starts."""
@@ -207,10 +219,6 @@ class _Walk:
         """Whether the spans that fall behind were spoken during the speech listed above them."""
         spans, first, last = self._spans, self._kept[0], self._spans[self._kept[-1]]
         behind = spans[index:after]
-        above, size = self._spoken[index] - self._spoken[first], sum(span.size for span in behind)
-        repeats_opening = behind[0].start <= spans[first].start + 5 and 2 * size >= above
-        if repeats_opening and len(behind) > 1:
-            return False
         # A mistyped time leaves a silence where its speech belongs.
         length = sum(span.reach - span.start for span in behind)
         leaves_hole = after < len(spans) and spans[after].start - last.reach >= max(1.5, length)

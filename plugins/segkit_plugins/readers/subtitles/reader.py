@@ -28,7 +28,7 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 # A bare tag that stands as a word, as in "wrap it in a <span>, then style it".
-_LONE_TAG = re.compile(r"(?:(?<=\s)|^(?=<\w\w))<(/?)(\w+)>(?=[,.;:?!]|[ \n]+\S|$)")
+_LONE_TAG = re.compile(r"(?:(?<=[\s>])|^(?=<\w\w))<(/?)(\w+)>(?=[,.;:?!]|[ \n]+\S|$)")
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,30};")
 # Marks a voice in text that has lost its markup; `_clean` removes any that the file holds.
