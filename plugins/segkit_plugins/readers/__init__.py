@@ -26,7 +26,7 @@ COMPONENTS = {
     "rev": ("json.named:Rev", "Rev AI's JSON."),
     "rev-text": ("exports.products:RevText", "Rev AI transcripts, as text."),
     "srt": ("subtitles.reader:Srt", "SubRip subtitles."),
-    "srv3": ("subtitles.youtube:Srv3", "YouTube's srv3 captions."),
+    "srv3": ("subtitles.youtube:Srv3", "YouTube's XML captions, srv3 and srv1."),
     "stm": ("asr.nist:Stm", "NIST STM files, which have one timed turn on each row."),
     "teams": ("exports.teams:Teams", "Microsoft Teams transcripts, as .docx."),
     "text": ("freeform.reader:Text", "Typed transcripts and prose, as text, Markdown or .docx."),

@@ -132,16 +132,21 @@ def count_from_first(
     opening = [span.start for span in spans[:3]]
     is_dated = "date" in kinds or median(opening) > _EARLIEST_UNIX_TIME
     is_known = bool(of_day) or "day" in kinds
-    if of_day is None:
-        # A pair that is still in minutes and seconds has no hours to go by.
-        is_clock = kinds <= {"clock", "pair"} and max(opening) < _DAY
+    may_be_of_day = of_day is None and kinds <= {"clock", "pair"} and max(opening) < _DAY
+    if may_be_of_day:
         wraps = len(opening) > 1 and (opening[1] - opening[0]) % (_DAY / 2) < 600
-        of_day = is_clock and (opening[0] if wraps else median(opening)) >= _EARLIEST_TIME_OF_DAY
-    of_day = (of_day or is_known) and not is_dated
+        of_day = (opening[0] if wraps else median(opening)) >= _EARLIEST_TIME_OF_DAY
+    of_day = bool(of_day or is_known) and not is_dated
     if of_day:
-        _pass_midnight(spans, "day" in kinds)
+        _pass_midnight(spans, kinds == {"day"})
     findings = mend(of_day or is_dated)
     if not (of_day or is_dated):
+        # Spans come from a recording, but lone stamps may as well come from a clock on the wall.
+        if may_be_of_day and spans[0].start >= _HOUR and spans[0].end is None:
+            findings.append(
+                f"the first time, {segkit.clock(spans[0].start)}, was read as time since the "
+                "recording began; if it is a time of day, write AM or PM after it"
+            )
         return findings
     first = min(span.start for span in spans)
     for span in spans:
@@ -157,7 +162,7 @@ def count_from_first(
 
 def _pass_midnight(spans: Sequence[Span], has_am_or_pm: bool) -> None:
     """Let times of day run on past midnight, and past 12:59 on a twelve-hour clock."""
-    is_whole_day = has_am_or_pm or sum(span.start >= 13 * _HOUR for span in spans[:3]) > 0
+    is_whole_day = has_am_or_pm or all(span.start >= 13 * _HOUR for span in spans[:2])
     period = _DAY if is_whole_day else _DAY / 2
     opening = [span.start for span in spans[:3]]
     # The median of the last three times is not led astray by one mistyped time.

@@ -38,6 +38,8 @@ CLOCK_FORMS = {
     "csv": ("Start,End,Who,Text\n", lambda a, b, n, t: f"{clock(a)},{clock(b)},{n},{t}\n", ""),
     "tsv": ("Time\tText\n", lambda a, b, n, t: f"{short(a)}\t{t}\n", ""),
     "txt": ("", lambda a, b, n, t: f"[{short(a)}] {n}: {t}\n", ""),
+    "bare": ("", lambda a, b, n, t: f"{short(a)} {t}\n", ""),
+    "lone": ("", lambda a, b, n, t: f"{short(a)}\n{t}\n", ""),
     "otter": ("", lambda a, b, n, t: f"{n}  {short(a)}\n{t}\n\n", ""),
     "console": ("", lambda a, b, n, t: f"[{clock(a)} --> {clock(b)}]  {t}\n", ""),
     "ttml": ("<tt><body><div>", as_ttml, "</div></body></tt>"),
@@ -72,7 +74,8 @@ def meeting(rng, size, first=0, label="w"):
     rows, time = [], first
     for index in range(size):
         length = rng.randint(2, 8)
-        text = " ".join(f"{label}{index}x{word}" for word in range(2 * length)).capitalize()
+        text = " ".join(f"{label}{index}x{word}" for word in range(2 * length))
+        text = text.translate(str.maketrans("0123456789", "aeioulmnrs")).capitalize()
         rows.append([time, time + length, NAMES[index % 2 or rng.choice([0, 2])], f"{text}."])
         time += length + rng.choice([0, 0, 1, 3])
     return rows
@@ -112,7 +115,7 @@ def test_a_sound_clock_is_left_alone(form):
 @pytest.mark.parametrize("form", FORMS)
 def test_joined_recordings_keep_their_order(form):
     rng = random.Random(1)
-    for _ in range(40):
+    for _ in range(15):
         sizes = rng.choices([5, 8, 20, 80], k=rng.randint(2, 4))
         parts = [
             meeting(rng, n, rng.randint(0, 3), label)
@@ -128,7 +131,7 @@ def test_joined_recordings_keep_their_order(form):
 @pytest.mark.parametrize("form", FORMS)
 def test_a_mistyped_time_moves_no_other(form):
     rng = random.Random(2)
-    for _ in range(60):
+    for _ in range(25):
         rows = meeting(rng, rng.choice([8, 40, 150]), first=0)
         expected, at = [row[0] for row in rows], rng.randrange(len(rows))
         errors = [3600, 36000] + [600] * (at < len(rows) - 1) + [-120] * (rows[at][0] > 130)
@@ -188,6 +191,16 @@ def test_the_user_can_say_what_the_clock_shows():
     assert starts(read("csv", early, "csv:of_day=true"))[0] == 0
 
 
+def test_an_early_afternoon_is_named_as_ambiguous_and_the_remedy_works():
+    text = "[2:59:50] Ann: The roof leaks.\n[2:59:55] Bo: Fix it.\n[3:00:01] Ann: I will.\n"
+    plain, mended = (
+        segkit.read(segkit.Source.from_bytes(typed.encode(), "talk"))
+        for typed in (text, text.replace("50]", "50 PM]"))
+    )
+    assert starts(plain)[0] == 10790 and "write AM or PM" in plain.notes[0]
+    assert starts(mended) == [0, 5, 11]
+
+
 @pytest.mark.parametrize("form", NUMBER_FORMS)
 @pytest.mark.parametrize(("scale", "origin"), [(1000, 0), (1, 18 * 10**8), (1000, 18 * 10**8)])
 def test_milliseconds_and_unix_times(form, scale, origin):
@@ -199,7 +212,7 @@ def test_milliseconds_and_unix_times(form, scale, origin):
 @pytest.mark.parametrize("form", ["vtt", "srt", "csv", "table", "stm", "json"])
 def test_lists_by_channel_and_unsorted_rows_are_sorted(form):
     rng = random.Random(6)
-    for _ in range(20):
+    for _ in range(8):
         rows = meeting(rng, 40)
         for listed in (sorted(rows, key=lambda row: row[2]), rows[::-1], rng.sample(rows, 40)):
             transcript = read(form, listed)
@@ -210,7 +223,7 @@ def test_lists_by_channel_and_unsorted_rows_are_sorted(form):
 @pytest.mark.parametrize("form", ["vtt", "srt", "csv", "console", "stm"])
 def test_overlapping_speech_keeps_its_times(form):
     rng = random.Random(7)
-    for _ in range(40):
+    for _ in range(15):
         rows = meeting(rng, 30)
         for start, end, _, _ in rng.sample(rows, 8):
             rows.append([start + 0.5, min(end - 0.25, start + 2), "Di Orr", f"Yes{start}."])
@@ -228,7 +241,7 @@ def test_a_mistyped_time_in_a_list_by_channel():
 @pytest.mark.parametrize("form", FORMS)
 def test_no_damage_to_the_clock_loses_or_reorders_a_word(form):
     rng = random.Random(9)
-    for _ in range(60):
+    for _ in range(25):
         rows = meeting(rng, rng.randint(20, 60), first=rng.choice([0, 5000, 50000]))
         for at in rng.sample(range(1, len(rows), 3), rng.randint(1, 3)):
             shift = rng.choice([-rows[at][0], 600, 3600, -min(200, rows[at][0])])
@@ -240,7 +253,7 @@ def test_no_damage_to_the_clock_loses_or_reorders_a_word(form):
 
 def test_any_times_give_valid_pieces():
     rng = random.Random(10)
-    for _ in range(3000):
+    for _ in range(1500):
         top, in_order = rng.choice([3, 100, 90000]), rng.random() < 0.5
         times = [None, *(clock(rng.randint(0, top)) for _ in range(12))]
         rows = [

@@ -1,36 +1,31 @@
-"""YouTube's own caption formats, json3 and srv3."""
+"""The readers of YouTube's own caption formats: json3, and the XML formats srv1 and srv3."""
 
 from __future__ import annotations
 
+import html
 import re
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import attrs
 
 import segkit
-from segkit_plugins.readers import names
+from segkit_plugins.readers import names, precedence, timing
 from segkit_plugins.readers.json.node import Node, shown
 from segkit_plugins.readers.json.reader import JsonRecords
-from segkit_plugins.readers.json.records import opening
 from segkit_plugins.readers.json.shapes import Shape
 from segkit_plugins.readers.regroup import regroup
-from segkit_plugins.readers.word_times import Hint, split_at_words
-from segkit_plugins.readers.xml import parse_xml
+from segkit_plugins.readers.word_times import split_at_words
+from segkit_plugins.readers.xml import parse_xml, root_name
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-_TIMED_TEXT = re.compile(r"(?:<[?!][^<>]*+>\s*+)*+<timedtext\b")
-_MILLISECONDS = re.compile(r"\s*-?\d{1,12}(?:\.\d+)?\s*")
+_NUMBER = re.compile(r"\s*-?\d{1,13}(?:\.\d+)?\s*")
 _NEW_SPEAKER = ">>"
 
-
-class _Line(NamedTuple):
-    """A caption for as long as it shows, and the words in it that have a start."""
-
-    shown: segkit.Utterance
-    words: list[Hint]
+# A caption for as long as it shows, and each word in it that has a start.
+_Caption = tuple[timing.Row, list[tuple[str, float]]]
 
 
 @attrs.frozen
@@ -43,73 +38,83 @@ class Json3(JsonRecords):
         self, root: Node, shape: Shape, notes: list[str]
     ) -> tuple[list[segkit.Utterance], dict[str, segkit.Segmentation]]:
         events = (event for event in root.each("events") if event.get("segs") is not None)
-        return _utterances(map(_event, events)), {}
+        return _utterances(list(map(_event, events)), "ms", notes), {}
 
 
-def _event(event: Node) -> _Line:
+def _event(event: Node) -> _Caption:
     start, duration = event.number("tStartMs"), event.optional_number("dDurationMs")
-    texts, words = [], list[Hint]()
+    texts, words = [], list[tuple[str, float]]()
     for seg in event["segs"]:
         texts.append(seg.text("utf8", ""))
         if (offset := seg.optional_number("tOffsetMs")) is not None or not words:
-            words.append((texts[-1], (start + (offset or 0)) / 1000, None))
-    end = None if duration is None else (start + duration) / 1000
-    return _Line(segkit.Utterance("".join(texts), start / 1000, end), words)
+            words.append((texts[-1], start + (offset or 0)))
+    return timing.Row("".join(texts), start, None if duration is None else start + duration), words
 
 
 @attrs.frozen
 class Srv3(segkit.CorpusReader):
-    """Captions as XML paragraphs with timed words; milliseconds."""
+    """Reads YouTube's XML captions, in the formats srv3 and srv1."""
 
     def recognises(self, source: segkit.Source) -> float:
-        return bool(_TIMED_TEXT.match(opening(source)))
+        root = root_name(source)
+        is_srv1 = root == "transcript" and re.search(r"<text [^<>]*start=", source.text[:4096])
+        return precedence.SIGNATURE * bool(is_srv1 or root == "timedtext")
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
-        # Recognising it has used up standard input, which `parse_xml` would read again.
-        root = parse_xml(segkit.Source.from_bytes(source.data, source.name))
-        if root.tag != "timedtext" or root.find("text") is not None:
-            raise source.error('is not srv3, which is <timedtext format="3"> with <p> captions')
-        lines = (_paragraph(source, paragraph) for paragraph in root.iter("p"))
-        return [segkit.Transcript(_utterances(lines), source.stem, source.name)]
+        root = parse_xml(source, decoded=True)
+        if root.tag not in ("timedtext", "transcript"):
+            raise source.error("is not YouTube's XML, which opens with <timedtext> or <transcript>")
+        unit, keys = ("ms", ("t", "d")) if root.tag == "timedtext" else ("s", ("start", "dur"))
+        captions = [_paragraph(source, element, *keys) for element in root.iter("p", "text")]
+        notes: list[str] = []
+        utterances = _utterances(captions, unit, notes)
+        return [segkit.Transcript(utterances, source.stem, source.name, notes=tuple(notes))]
 
 
-def _paragraph(source: segkit.Source, paragraph: Element) -> _Line:
-    try:
-        start, duration = _milliseconds(paragraph, "t"), _milliseconds(paragraph, "d")
-        if start is None:
-            raise segkit.InputError("<p> has no start time t")
-        words: list[Hint] = []
-        for child in paragraph.iter("s", "br"):
-            if child.tag == "br":
-                child.text = " "
-            elif (offset := _milliseconds(child, "t")) is not None or not words:
-                words.append((child.text or "", (start + (offset or 0)) / 1000, None))
-        end = None if duration is None else (start + duration) / 1000
-        return _Line(segkit.Utterance("".join(paragraph.itertext()), start / 1000, end), words)
-    except segkit.InputError as error:
-        raise source.error(str(error), paragraph.sourceline) from None
+def _paragraph(
+    source: segkit.Source, caption: Element, start_key: str, length_key: str
+) -> _Caption:
+    def number(element: Element, key: str) -> float | None:
+        if (value := element.get(key)) is not None and not _NUMBER.fullmatch(value):
+            cause = f"{key} of <{element.tag}> is not a number: {shown(value)}"
+            raise source.error(cause, caption.sourceline)
+        return None if value is None else float(value)
+
+    start, duration = number(caption, start_key), number(caption, length_key)
+    if start is None:
+        raise source.error(f"<{caption.tag}> has no start time {start_key}", caption.sourceline)
+    words: list[tuple[str, float]] = []
+    for child in caption.iter("s", "br"):
+        if child.tag == "br":
+            child.text = " "
+        elif (offset := number(child, "t")) is not None or not words:
+            words.append((child.text or "", start + (offset or 0)))
+    text = "".join(caption.itertext())
+    if caption.tag == "text":
+        # The older formats escape their text twice, and colour it with tags.
+        text = html.unescape(re.sub(r"<font [^<>]*+>|</font>", "", text))
+    return timing.Row(text, start, None if duration is None else round(start + duration, 6)), words
 
 
-def _milliseconds(element: Element, key: str) -> float | None:
-    value = element.get(key)
-    if value is not None and not _MILLISECONDS.fullmatch(value):
-        raise segkit.InputError(f"{key} of <{element.tag}> is not a number: {shown(value)}")
-    return None if value is None else float(value)
-
-
-def _utterances(captions: Iterable[_Line]) -> list[segkit.Utterance]:
-    lines = [line for line in captions if line.shown.text.strip()]
-    lines.sort(key=lambda line: line.shown.start or 0)
+def _utterances(
+    captions: Sequence[_Caption], unit: str, notes: list[str]
+) -> list[segkit.Utterance]:
+    captions = [caption for caption in captions if caption[0].text.strip()]
+    timed = timing.read_times([row for row, _ in captions], unit=unit)
+    notes += timed.notes
+    order = sorted(range(len(captions)), key=lambda index: timed.pieces[index].start or 0)
+    lines = [timed.pieces[index] for index in order]
     # Captions that people wrote name their speakers as any subtitles do.
-    labelled = names.split_speakers([" ".join(line.shown.text.split()) for line in lines])
+    labelled = names.split_speakers([" ".join(line.text.split()) for line in lines])
     speakers = names.carried_forward(speaker for speaker, _ in labelled)
     pieces: list[segkit.Utterance] = []
-    for index, (line, words) in enumerate(lines):
-        following = lines[index + 1].shown.start if index + 1 < len(lines) else None
+    for place, (index, line) in enumerate(zip(order, lines, strict=True)):
+        following = lines[place + 1].start if place + 1 < len(lines) else None
         # A line stays on show while the next is spoken, which is no overlap of speech.
         lingers = following is not None and (line.end is None or line.end > following)
         end = following if lingers else line.end
-        whole = segkit.Utterance(labelled[index].text, line.start, end, speakers[index])
+        whole = segkit.Utterance(labelled[place].text, line.start, end, speakers[place])
+        words = [(word, timed.within(index, start), None) for word, start in captions[index][1]]
         if whole.text:
             pieces += _with_ends(split_at_words(whole, words), lingers)
     breaks = [index for index, piece in enumerate(pieces) if piece.text.startswith(_NEW_SPEAKER)]

@@ -45,7 +45,7 @@ def timed_speech(
         ends = [a and b and Time(round(a.amount + b.amount, 6), "number") for a, b in pairs]
     elif roles[1] == "duration":
         lengths, ends = ends, [None] * len(ends)
-    is_whisper = header.is_whisper and not any(time.amount % 1 for time in times)
+    is_whisper = header.line and header.is_whisper and not any(time.amount % 1 for time in times)
     columns = zip(speech, starts, ends, records, strict=True)
     timed = timing.read_times(
         [timing.Row(text, a, b, speaker, line) for (speaker, text), a, b, (line, _) in columns],
