@@ -10,7 +10,7 @@ from quality_boundaries import cell
 from sets import AMI, GALLEY, NAMES, scored, validation
 
 import segkit
-from segkit_plugins.segmenters.crf import variants
+from segkit_plugins.segmenters.crf.training import transforms
 
 Table = tuple[str, list[list[str]]]
 ENGLISH = segkit.build(segkit.Language, "en")
@@ -24,13 +24,15 @@ def tables(corpora: Path) -> Iterator[Table]:
 def _cuts(corpora: Path) -> Table:
     forms = {
         "as transcribed": lambda marked: marked,
-        "seven-word captions, lower case, no punctuation or speakers": variants.as_captions,
-        "the same without times": lambda m: variants.without(variants.as_captions(m), times=True),
-        "sentences without hesitations": lambda m: variants.as_sentences(variants.tidied(m)),
+        "seven-word captions, lower case, no punctuation or speakers": transforms.as_captions,
+        "the same without times": lambda m: transforms.without(
+            transforms.as_captions(m), times=True
+        ),
+        "sentences without hesitations": lambda m: transforms.as_sentences(transforms.tidied(m)),
     }
     rows = [["form", "Pk / WindowDiff / F1 (boundaries)"]]
     given = [
-        variants.Marked(segkit.Document(t, ENGLISH), t.references["top"])
+        transforms.Marked(segkit.Document(t, ENGLISH), t.references["top"])
         for t in scored(corpora, AMI)
     ]
     for label, recut in forms.items():

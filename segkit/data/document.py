@@ -78,12 +78,13 @@ class Document:
         utterances: What was said.
         language: Supplies tokens, stems and stop words.
         name: What messages call it. No result may depend on it.
+        corpus: The collection that it belongs to, which matters only in training.
     """
 
     def __init__(self, transcript: Transcript, language: Language):
         self.utterances: tuple[Utterance, ...] = transcript.utterances
         self.language = language
-        self.name = transcript.name
+        self.name, self.corpus = transcript.name, transcript.corpus
         self._parts: tuple[Document, ...] = ()
 
     @classmethod

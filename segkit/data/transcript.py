@@ -1,5 +1,6 @@
 """What was said: immutable utterances and transcripts."""
 
+import os
 from collections.abc import Iterable, Mapping
 
 import attrs
@@ -60,6 +61,8 @@ class Transcript:
         source: Where it was read from.
         references: Topic marks by name. `all` is derived from `top` and its sub-topics.
         notes: What the reader wants the user to know, such as parts that it left out.
+        corpus: The collection that it belongs to; by default the folder or zip of `source`.
+            Training weighs corpora alike, however many meetings each has.
     """
 
     utterances: tuple[Utterance, ...] = attrs.field(
@@ -71,6 +74,12 @@ class Transcript:
         factory=dict, converter=_with_all_levels, hash=False, repr=lambda marks: repr(list(marks))
     )
     notes: tuple[str, ...] = ()
+    corpus: str = attrs.field(
+        default=attrs.Factory(lambda self: os.path.dirname(self.source), takes_self=True),  # noqa: PTH120
+        kw_only=True,
+        eq=False,
+        repr=False,
+    )
 
     def __attrs_post_init__(self) -> None:
         if not self.utterances:

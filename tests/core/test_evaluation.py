@@ -90,7 +90,7 @@ def test_meetings_in_two_languages_are_not_joined():
     meetings = [
         segkit.Transcript([text], references=marks) for text in ("It is the budget.", "我们的预算")
     ]
-    with pytest.raises(segkit.OptionError, match="en and zh"):
+    with pytest.raises(segkit.OptionError, match="Chinese and English"):
         segkit.evaluate(meetings, joined=True)
 
 

@@ -12,7 +12,7 @@ from segkit import Floats, Ints
 from segkit_plugins.compiled import kernel
 from segkit_plugins.features.word_windows import gaps
 from segkit_plugins.inference import DEFAULT_SPAN, Lattice, add_stream
-from segkit_plugins.segmenters.crf.habits import habit_columns
+from segkit_plugins.segmenters.crf.local_cues import local_cue_columns
 
 Weights = Mapping[str, float]
 
@@ -79,7 +79,7 @@ def boundary_columns(
         "contrast": ones * math.log(odds.mean()),
         "share": share,
         "high share": np.maximum(share + 2, 0),
-        **habit_columns(document, scores, boundaries),
+        **local_cue_columns(document, scores, boundaries),
     }
 
 

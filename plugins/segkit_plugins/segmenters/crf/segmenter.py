@@ -27,8 +27,8 @@ from segkit_plugins.inference import (
     with_evidence,
 )
 from segkit_plugins.segmenters.crf import potentials
-from segkit_plugins.segmenters.crf.inputs import Inputs
-from segkit_plugins.segmenters.crf.state import Level, State
+from segkit_plugins.segmenters.crf.columns import FeatureColumns
+from segkit_plugins.segmenters.crf.state import EngineWeights, State
 
 # Log odds that no evidence outweighs.
 _CERTAIN = 100.0
@@ -36,9 +36,10 @@ _CERTAIN = 100.0
 
 @attrs.frozen
 class Crf(segkit.TrainableSegmenter):
-    """The exact engine with learned weights, decoded for least expected error.
+    """A conditional random field (CRF) over whole segmentations, on the exact engine.
 
-    It ships with a model. A feature that the model has no weights for adds its own log odds.
+    It chooses the boundaries with the least expected error, and ships with a model. A feature that
+    the model has no weights for adds its own log odds.
     """
 
     honours = frozenset({"topics", "min_length", "max_length", "depth", "priors", "features"})
@@ -86,8 +87,8 @@ class Crf(segkit.TrainableSegmenter):
         options: segkit.Options,
     ) -> Mapping[str, Any]:
         # SciPy's optimisers take longer to import than a meeting takes to segment.
-        from segkit_plugins.segmenters.crf.examples import examples_of
-        from segkit_plugins.segmenters.crf.fit import fit
+        from segkit_plugins.segmenters.crf.training.examples import examples_of
+        from segkit_plugins.segmenters.crf.training.fit import fit
 
         if not any(reference.boundaries for reference in references):
             raise segkit.OptionError("training needs a meeting with at least two topics marked")
@@ -103,7 +104,7 @@ class Crf(segkit.TrainableSegmenter):
         for example in examples if options.model else ():
             if example.original:
                 language = segkit.name_of(example.document.language)
-                options.model.scorer.check(example.inputs, language)
+                options.model.network.check(example.inputs, language)
         return fit(examples, options.model, options, self._loss, self.spacing).to_plain()
 
     def load(self, state: Mapping[str, Any]) -> State:
@@ -113,19 +114,21 @@ class Crf(segkit.TrainableSegmenter):
         state: State = options.model
         if options.depth > len(state.levels):
             raise segkit.OptionError("--depth 2 needs a model that was trained on sub-topics")
-        known = state.scorer.features
-        inputs = Inputs.of([f for f in options.features if segkit.name_of(f) in known], document)
-        state.scorer.check(inputs, segkit.name_of(document.language))
+        known = state.network.features
+        inputs = FeatureColumns.of(
+            [f for f in options.features if segkit.name_of(f) in known], document
+        )
+        state.network.check(inputs, segkit.name_of(document.language))
         untrained = Evidence.of(
             [f for f in options.features if segkit.name_of(f) not in known], document
         )
-        cues = state.scorer.cue_scores(inputs)
-        scores = state.scorer.scores(inputs, cues)
+        cues = state.network.cue_scores(inputs)
+        scores = state.network.scores(inputs, cues)
         guesses = first_odds(untrained, document, options)
         places = potentials.peaks(document, sum(guesses, scores), self.spacing)
 
         def inferred(
-            level: Level, limits: segkit.Options, fixed: Ints
+            level: EngineWeights, limits: segkit.Options, fixed: Ints
         ) -> tuple[Posterior, list[Floats]]:
             def solver(lattice: Lattice) -> tuple[Posterior, list[Floats]]:
                 own = potentials.add_all(lattice, document, scores, level.weights)
@@ -135,7 +138,9 @@ class Crf(segkit.TrainableSegmenter):
 
             return solve(document, limits, solver, np.union1d(places, fixed), self.span)
 
-        def decoded(level: Level, limits: segkit.Options, fixed: Ints) -> segkit.Segmentation:
+        def decoded(
+            level: EngineWeights, limits: segkit.Options, fixed: Ints
+        ) -> segkit.Segmentation:
             posterior, odds = inferred(level, limits, fixed)
             loss = self._loss
             if limits.min_length and posterior.whole > loss.one_topic:
@@ -143,7 +148,7 @@ class Crf(segkit.TrainableSegmenter):
                 free, _ = inferred(level, attrs.evolve(limits, min_length=None), fixed)
                 loss = loss if free.whole > loss.one_topic else attrs.evolve(loss, one_topic=1)
             found = least_error(posterior, document, limits, loss, self.span)
-            evidence = state.scorer.contributions(inputs, cues, found)
+            evidence = state.network.contributions(inputs, cues, found)
             evidence |= {item.name: o[found] for item, o in zip(untrained, odds, strict=True)}
             return level.calibrated(with_confidence(found, posterior, document, evidence))
 
@@ -163,7 +168,7 @@ def _nested(
     document: segkit.Document,
     limits: segkit.Options,
 ) -> Iterator[segkit.Segment]:
-    """The topics, each parted at the finer boundaries that lie well inside it."""
+    """The topics, each split at the finer boundaries that lie well inside it."""
     offsets, (_, latest) = document.words.offsets, allowed_starts(document, limits)
     starts = [segment.start_index for segment in finer.segments]
 

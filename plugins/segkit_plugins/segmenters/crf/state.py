@@ -10,8 +10,8 @@ import numpy as np
 
 import segkit
 from segkit import Floats
+from segkit_plugins.segmenters.crf.network import Network
 from segkit_plugins.segmenters.crf.potentials import Weights
-from segkit_plugins.segmenters.crf.scorer import Scorer
 
 
 def logit(chances: Floats) -> Floats:
@@ -21,7 +21,7 @@ def logit(chances: Floats) -> Floats:
 
 
 @attrs.frozen(eq=False)
-class Level:
+class EngineWeights:
     """The engine's weights for topics or for sub-topics.
 
     Attributes:
@@ -45,25 +45,27 @@ class Level:
 
 @attrs.frozen(eq=False)
 class State:
-    """The scorer, and a level for topics and, if any were marked, one for sub-topics."""
+    """The network, and a level for topics and, if any were marked, one for sub-topics."""
 
-    scorer: Scorer
-    levels: tuple[Level, ...]
+    network: Network
+    levels: tuple[EngineWeights, ...]
 
     def to_plain(self) -> dict[str, Any]:
         """As a model file stores it."""
         return {
             "levels": [attrs.asdict(level) for level in self.levels],
-            "scorer": self.scorer.to_state(),
+            "scorer": self.network.to_state(),
         }
 
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any]) -> State:
         """The inverse of `to_plain`."""
         levels = tuple(
-            Level(dict(level["weights"]), dict(level["curvatures"]), tuple(level["calibration"]))
+            EngineWeights(
+                dict(level["weights"]), dict(level["curvatures"]), tuple(level["calibration"])
+            )
             for level in plain["levels"]
         )
         if not levels:
             raise ValueError("it has no weights")
-        return cls(Scorer.from_state(plain["scorer"]), levels)
+        return cls(Network.from_state(plain["scorer"]), levels)

@@ -1,4 +1,4 @@
-"""Training: the scorer, then the engine's weights and the confidences on held-out scores."""
+"""Training: the network, then the engine's weights and the confidences on held-out scores."""
 
 from __future__ import annotations
 
@@ -11,17 +11,21 @@ from scipy import optimize, special
 import segkit
 from segkit import Floats
 from segkit_plugins.inference import NEAR_WORDS, Loss, least_error, nearby_probabilities
-from segkit_plugins.segmenters.crf.examples import Example
-from segkit_plugins.segmenters.crf.fit_potentials import FIRST_WEIGHTS, Problem, fit_potentials
-from segkit_plugins.segmenters.crf.fit_scorer import Recipe, fit_scorer
-from segkit_plugins.segmenters.crf.layout import layout
-from segkit_plugins.segmenters.crf.rows import Rows
-from segkit_plugins.segmenters.crf.scorer import Scorer
-from segkit_plugins.segmenters.crf.state import Level, State, logit
+from segkit_plugins.segmenters.crf.network import Network
+from segkit_plugins.segmenters.crf.state import EngineWeights, State, logit
+from segkit_plugins.segmenters.crf.training.examples import Example
+from segkit_plugins.segmenters.crf.training.initial_network import initial_network
+from segkit_plugins.segmenters.crf.training.negative_sampling import SampledRows
+from segkit_plugins.segmenters.crf.training.network import Hyperparameters, fit_network
+from segkit_plugins.segmenters.crf.training.potentials import (
+    FIRST_WEIGHTS,
+    LatticeExample,
+    fit_potentials,
+)
 
 _FOLDS = 4
 # How many boundaries the starting calibration is worth.
-_FIRMNESS_OF_CALIBRATION = 3.0
+_PRIOR_STRENGTH_OF_CALIBRATION = 3.0
 
 
 def fit(
@@ -32,44 +36,44 @@ def fit(
     spacing: int,
 ) -> State:
     """A model of the examples, which starts from `base` if there is one."""
-    scorer, held_out = _scorer(examples, base, options.seed)
+    network, held_out = _cross_fitted_network(examples, base, options.seed)
     levels = list(base.levels) if base else []
     nested = {
         e.meeting for e in examples if e.reference.flattened().boundaries != e.reference.boundaries
     }
     for depth in range(2 if nested else 1):
-        problems = {}
+        lattices = {}
         for example, scores in zip(examples, held_out, strict=True):
             marks = (example.reference.flattened() if depth else example.reference).boundaries
             if depth == 0 or (example.meeting in nested and marks != example.reference.boundaries):
-                problem = Problem.of(
+                marked_lattice = LatticeExample.of(
                     example.document, marks, scores, example.weight, options, spacing
                 )
-                if problem is not None:
-                    problems[problem] = (example, marks)
-        guess = Level(levels[0].weights if levels else FIRST_WEIGHTS, {})
-        level = fit_potentials(list(problems), levels[depth] if depth < len(levels) else guess)
-        levels[depth : depth + 1] = [_calibrated(level, problems, loss)]
-    return State(scorer, tuple(levels))
+                if marked_lattice is not None:
+                    lattices[marked_lattice] = (example, marks)
+        guess = EngineWeights(levels[0].weights if levels else FIRST_WEIGHTS, {})
+        level = fit_potentials(list(lattices), levels[depth] if depth < len(levels) else guess)
+        levels[depth : depth + 1] = [_calibrated(level, lattices, loss)]
+    return State(network, tuple(levels))
 
 
-def _scorer(
+def _cross_fitted_network(
     examples: Sequence[Example], base: State | None, seed: int
-) -> tuple[Scorer, list[Floats]]:
-    """The scorer, and each example's scores from one that did not see its corpus, or its meeting.
+) -> tuple[Network, list[Floats]]:
+    """The network, and each example's scores from one that did not see its corpus, or its meeting.
 
-    Weights fitted on those trust the scorer only as far as it transfers.
+    Weights fitted on those trust the network only as far as it transfers.
     """
-    rng, recipe = np.random.default_rng(seed), Recipe()
-    start = layout(examples, base.scorer if base else None, recipe.units)
-    rows = [Rows.of(example, start, rng) for example in examples]
+    rng, recipe = np.random.default_rng(seed), Hyperparameters()
+    start = initial_network(examples, base.network if base else None, recipe.units)
+    rows = [SampledRows.of(example, start, rng) for example in examples]
     groups: list[str | int] = [example.corpus for example in examples]
     if not 3 <= len(set(groups)) <= 2 * _FOLDS:
         groups = [example.meeting % _FOLDS for example in examples]
     held_out: dict[int, Floats] = {}
     with segkit.progress("training", len(set(groups)) + 1) as advance:
         for group in dict.fromkeys(groups):
-            others = fit_scorer(
+            others = fit_network(
                 [r for r, its in zip(rows, groups, strict=True) if its != group],
                 start,
                 recipe,
@@ -79,16 +83,18 @@ def _scorer(
                 if groups[index] == group:
                     held_out[index] = others.scores(inputs, others.cue_scores(inputs))
             advance(1)
-        return fit_scorer(rows, start, recipe, rng), [held_out[i] for i in range(len(examples))]
+        return fit_network(rows, start, recipe, rng), [held_out[i] for i in range(len(examples))]
 
 
 def _calibrated(
-    level: Level, problems: dict[Problem, tuple[Example, tuple[int, ...]]], loss: Loss
-) -> Level:
+    level: EngineWeights,
+    lattices: dict[LatticeExample, tuple[Example, tuple[int, ...]]],
+    loss: Loss,
+) -> EngineWeights:
     """The level with a logistic regression of whether its boundaries were right."""
     odds, right, weights = [], [], []
-    for problem, (example, marks) in problems.items():
-        document, posterior = example.document, problem.weighted(level.weights).posterior()
+    for marked_lattice, (example, marks) in lattices.items():
+        document, posterior = example.document, marked_lattice.weighted(level.weights).posterior()
         nearby, places = logit(nearby_probabilities(posterior, document)), document.words.offsets
         for found in least_error(posterior, document, segkit.Options(), loss):
             odds.append(nearby[found])
@@ -102,7 +108,7 @@ def _calibrated(
     signs, values = np.where(right, 1, -1), np.array(odds)
 
     def cost(line: Floats) -> float:
-        prior = _FIRMNESS_OF_CALIBRATION * ((line - level.calibration) ** 2).sum()
+        prior = _PRIOR_STRENGTH_OF_CALIBRATION * ((line - level.calibration) ** 2).sum()
         return float(
             prior - np.dot(weights, special.log_expit(signs * (line[0] * values + line[1])))
         )

@@ -13,7 +13,7 @@ from segkit_plugins.inference.evidence import checked
 
 
 @attrs.frozen(eq=False)
-class Inputs:
+class FeatureColumns:
     """Dense columns and bags. Each feature or bag that is there adds a column of ones."""
 
     size: int
@@ -21,7 +21,7 @@ class Inputs:
     bags: dict[str, segkit.Bags]
 
     @classmethod
-    def of(cls, features: Sequence[segkit.Feature], document: segkit.Document) -> Inputs:
+    def of(cls, features: Sequence[segkit.Feature], document: segkit.Document) -> FeatureColumns:
         """The columns of the features whose input the document has."""
         inputs, ones = cls(len(document), {}, {}), np.ones(len(document))
         for feature in features:

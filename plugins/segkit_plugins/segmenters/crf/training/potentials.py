@@ -12,19 +12,19 @@ import segkit
 from segkit import Floats, Ints
 from segkit_plugins.inference import DEFAULT_SPAN, Lattice, solve
 from segkit_plugins.segmenters.crf import potentials
+from segkit_plugins.segmenters.crf.network import Float32s
 from segkit_plugins.segmenters.crf.potentials import Weights
-from segkit_plugins.segmenters.crf.scorer import Singles
-from segkit_plugins.segmenters.crf.state import Level
+from segkit_plugins.segmenters.crf.state import EngineWeights
 
 # Where a fit from scratch starts; every other weight starts at 0.
 FIRST_WEIGHTS = {"one": 4.0, "unit": -0.8, "share": 0.8, "recurring": 0.01, "content": 0.05}
 # How many meetings the starting weights are worth: a trained model's, and a guess.
-_FIRMNESS_OF_MODEL = 3.0
-_FIRMNESS_OF_GUESS = 0.1
+_PRIOR_STRENGTH_OF_MODEL = 3.0
+_PRIOR_STRENGTH_OF_GUESS = 0.1
 
 
 @attrs.frozen(eq=False)
-class Problem:
+class LatticeExample:
     """One example's lattice, with every potential's value on every allowed segment.
 
     Attributes:
@@ -36,7 +36,7 @@ class Problem:
     lattice: Lattice
     cells: Ints
     names: list[str]
-    values: Singles
+    values: Float32s
     marked: Ints
     weight: float
 
@@ -49,8 +49,8 @@ class Problem:
         weight: float,
         options: segkit.Options,
         spacing: int,
-    ) -> Problem | None:
-        """The problem, or None if the priors forbid the reference or there is nothing to choose."""
+    ) -> LatticeExample | None:
+        """The lattice, or None if the priors forbid the reference or there is nothing to choose."""
         places, offsets = potentials.peaks(document, scores, spacing), document.words.offsets
         if len(places) == 0:
             return None
@@ -107,20 +107,22 @@ class Problem:
         )
 
 
-def fit_potentials(problems: Sequence[Problem], start: Level) -> Level:
+def fit_potentials(lattices: Sequence[LatticeExample], start: EngineWeights) -> EngineWeights:
     """The level with the weights of highest posterior, under a normal prior around its own."""
     names = list(
-        dict.fromkeys([*start.weights, *(n for problem in problems for n in problem.names)])
+        dict.fromkeys(
+            [*start.weights, *(n for marked_lattice in lattices for n in marked_lattice.names)]
+        )
     )
     centre = np.array([start.weights.get(name, 0.0) for name in names])
-    slots = [[names.index(name) for name in problem.names] for problem in problems]
-    weights = np.array([problem.weight for problem in problems])
+    slots = [[names.index(name) for name in marked_lattice.names] for marked_lattice in lattices]
+    weights = np.array([marked_lattice.weight for marked_lattice in lattices])
 
     def losses(flat: Floats) -> tuple[Floats, Floats]:
         named = dict(zip(names, flat.tolist(), strict=True))
-        values, gradients = np.zeros(len(problems)), np.zeros((len(problems), len(names)))
-        for index, problem in enumerate(problems):
-            values[index], gradients[index, slots[index]] = problem.loss(named)
+        values, gradients = np.zeros(len(lattices)), np.zeros((len(lattices), len(names)))
+        for index, marked_lattice in enumerate(lattices):
+            values[index], gradients[index, slots[index]] = marked_lattice.loss(named)
         return values, gradients
 
     # The gradients' spread approximates the curvature, which scales the prior and the steps.
@@ -129,9 +131,9 @@ def fit_potentials(problems: Sequence[Problem], start: Level) -> Level:
     per_meeting = dict(
         zip(names, (np.diag(curvature) / max(weights.sum(), 1e-9)).tolist(), strict=True)
     )
-    firmness = _FIRMNESS_OF_MODEL if start.curvatures else _FIRMNESS_OF_GUESS
+    strength = _PRIOR_STRENGTH_OF_MODEL if start.curvatures else _PRIOR_STRENGTH_OF_GUESS
     per_meeting |= start.curvatures
-    precision = firmness * np.array(list(per_meeting.values())) + 0.1
+    precision = strength * np.array(list(per_meeting.values())) + 0.1
     whitening = np.linalg.inv(np.linalg.cholesky(curvature + np.diag(precision))).T
 
     def loss(step: Floats) -> tuple[float, Floats]:
@@ -149,6 +151,6 @@ def fit_potentials(problems: Sequence[Problem], start: Level) -> Level:
         options={"maxiter": 25, "maxcor": 25, "ftol": 1e-5},
     ).x
     found = dict(zip(names, (centre + whitening @ step).round(5).tolist(), strict=True))
-    return Level(
+    return EngineWeights(
         found, {name: round(value, 5) for name, value in per_meeting.items()}, start.calibration
     )

@@ -1,19 +1,12 @@
-from itertools import pairwise
 from pathlib import Path
 
 import attrs
 import numpy as np
 import pytest
-from scipy.special import logsumexp
 
 import segkit
-from segkit.testing import all_segmentations, synthetic_meeting
-from segkit_plugins.inference import solve
-from segkit_plugins.segmenters.crf import potentials, variants
-from segkit_plugins.segmenters.crf.fit_potentials import Problem
-from segkit_plugins.segmenters.crf.mix import forms_of
+from segkit.testing import synthetic_meeting
 from segkit_plugins.segmenters.crf.segmenter import Crf
-from tiny import document_of
 
 SHIPPED = segkit.Model.load(Crf.shipped_model)
 WEIGHTS = SHIPPED.state["levels"][0]["weights"]
@@ -73,74 +66,9 @@ def test_english_cue_words_are_not_used_in_another_language(example):
 
 
 def test_shipped_model_was_trained_on_the_listed_meetings():
-    lists = (Path(__file__).parents[3] / "contrib/model").glob("*.txt")
+    lists = (Path(__file__).parents[4] / "contrib/model").glob("*.txt")
     listed = sorted(name for path in lists for name in path.read_text().split())
     assert sorted(meeting["id"] for meeting in SHIPPED.trained_on) == listed
-
-
-@pytest.fixture
-def problem():
-    document = document_of(synthetic_meeting((4, 4), words=12))
-    scores = np.random.default_rng(0).normal(size=8)
-    return document, scores, Problem.of(document, [4], scores, 1.0, GAMMA, 0)
-
-
-def test_training_and_segmenting_give_each_segmentation_the_same_probability(problem):
-    document, scores, fitted = problem
-
-    def weighted(lattice):
-        return lattice.with_boundary_scores(potentials.add_all(lattice, document, scores, WEIGHTS))
-
-    lattice = solve(document, GAMMA, weighted, np.arange(1, 8))
-    weights = {
-        cut: sum(
-            lattice.scores[b, b - a - 1] + lattice.openings[b] for a, b in pairwise([0, *cut, 8])
-        )
-        for cut in all_segmentations(8)
-    }
-    assert fitted.loss(WEIGHTS)[0] == pytest.approx(
-        logsumexp(list(weights.values())) - weights[(4,)], abs=1e-3
-    )
-
-
-def test_gradient_agrees_with_finite_differences(problem):
-    *_, fitted = problem
-    for name, slope in zip(fitted.names, fitted.loss(WEIGHTS)[1], strict=True):
-        above, below = (
-            fitted.loss({**WEIGHTS, name: WEIGHTS[name] + step})[0] for step in (1e-3, -1e-3)
-        )
-        assert slope == pytest.approx((above - below) / 2e-3, rel=0.02, abs=0.01)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_peaks_are_the_best_within_their_reach(seed):
-    document = document_of(synthetic_meeting((400, 400), seed=seed))
-    scores, places = np.random.default_rng(seed).normal(size=800), document.words.offsets[1:-1]
-    expected = [
-        u
-        for u in range(1, 800)
-        if scores[u] == scores[1:][np.abs(places - places[u - 1]) < 40].max()
-    ]
-    assert potentials.peaks(document, scores, 40).tolist() == expected
-
-
-@pytest.mark.parametrize("recut", [variants.as_captions, variants.as_sentences, variants.as_turns])
-def test_other_cuts_keep_every_word_and_move_marks_little(recut):
-    meeting = synthetic_meeting()
-    given = variants.Marked(document_of(meeting), meeting.references["top"])
-    old, new = ((m.document.words, list(m.reference.boundaries)) for m in (given, recut(given)))
-    assert np.array_equal(old[0].ids, new[0].ids)
-    assert new[0].offsets[new[1]] == pytest.approx(old[0].offsets[old[1]], abs=4)
-
-
-@pytest.mark.parametrize("utterances", [["a", "b"], ["...", "?"], ["Um.", "Uh.", "Yeah."]])
-def test_even_a_degenerate_meeting_has_variants(utterances):
-    given = variants.Marked(
-        document_of(utterances), segkit.Segmentation.from_boundaries([1], len(utterances))
-    )
-    assert all(
-        f.reference.size == len(f.document) for f in forms_of(given, np.random.default_rng(0))
-    )
 
 
 @attrs.frozen

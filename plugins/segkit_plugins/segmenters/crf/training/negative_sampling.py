@@ -1,4 +1,4 @@
-"""The part of each example that the scorer is fitted on."""
+"""Negative sampling: the network is fitted on the utterances near marks, and a few others."""
 
 from __future__ import annotations
 
@@ -7,34 +7,34 @@ import numpy as np
 from scipy import sparse
 
 from segkit import Floats, Ints
-from segkit_plugins.segmenters.crf.examples import Example
-from segkit_plugins.segmenters.crf.scorer import Scorer, Singles
+from segkit_plugins.segmenters.crf.network import Float32s, Network
+from segkit_plugins.segmenters.crf.training.examples import Example
 
 # People disagree by about a sentence on where a topic opens, so neighbours get part of the credit.
 _NEAR_WORDS = 20
 _NEAR_CREDIT = 0.3
 _SUBTOPIC_WEIGHT = 0.3
-_RIVALS_PER_BOUNDARY = 12
+_NEGATIVES_PER_BOUNDARY = 12
 
 
 @attrs.frozen(eq=False)
-class Rows:
-    """The utterances of one example that the fit looks at: those near marks, and random rivals.
+class SampledRows:
+    """The utterances of one example that are near its marks, and a random sample of the rest.
 
     Attributes:
-        stands_for: How many utterances each row represents.
+        importance: Each row's importance weight, which is how many utterances it represents.
         credit: Shape (marks, rows): how right each row is for each mark.
         weights: Shape (marks,).
     """
 
-    dense: Singles
+    dense: Float32s
     cues: sparse.csr_array
-    stands_for: Floats
+    importance: Floats
     credit: sparse.csr_array
     weights: Floats
 
     @classmethod
-    def of(cls, example: Example, scorer: Scorer, rng: np.random.Generator) -> Rows | None:
+    def of(cls, example: Example, network: Network, rng: np.random.Generator) -> SampledRows | None:
         """The rows, or None if the example has no boundary."""
         top, marks = (
             example.reference.boundaries,
@@ -46,7 +46,9 @@ class Rows:
         firsts = np.searchsorted(places, places[marks] - _NEAR_WORDS).clip(1)
         lasts = np.searchsorted(places, places[marks] + _NEAR_WORDS, "right")
         near = [np.arange(first, last) for first, last in zip(firsts, lasts, strict=True)]
-        chances = np.full(len(places), min(1, _RIVALS_PER_BOUNDARY * (len(top) + 2) / len(places)))
+        chances = np.full(
+            len(places), min(1, _NEGATIVES_PER_BOUNDARY * (len(top) + 2) / len(places))
+        )
         chances[np.concatenate(near)], chances[0] = 1, 0
         rows = np.flatnonzero(rng.random(len(places)) < chances)
         owner, columns = (
@@ -55,8 +57,8 @@ class Rows:
         )
         credit = np.where(columns == marks[owner], 1.0, _NEAR_CREDIT)
         return cls(
-            scorer.matrix(example.inputs, rows),
-            _cue_counts(example, scorer, rows),
+            network.matrix(example.inputs, rows),
+            _cue_counts(example, network, rows),
             1 / chances[rows],
             sparse.csr_array(
                 (credit, (owner, np.searchsorted(rows, columns))), (len(marks), len(rows))
@@ -65,10 +67,10 @@ class Rows:
         )
 
 
-def _cue_counts(example: Example, scorer: Scorer, rows: Ints) -> sparse.csr_array:
+def _cue_counts(example: Example, network: Network, rows: Ints) -> sparse.csr_array:
     """Shape (rows, cue weights), by table, then zone, then term."""
     blocks = [sparse.csr_array((len(rows), 0), dtype=np.float32)]
-    for name, table in scorer.cues.items():
+    for name, table in network.cues.items():
         bags, width = example.inputs.bags.get(name), len(table.weights)
         token_rows = table.rows(bags) if bags else np.zeros(0, np.int64)
         for zone in table.zones:

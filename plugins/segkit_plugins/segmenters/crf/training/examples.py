@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import PurePath
 
 import attrs
 import numpy as np
 
 import segkit
-from segkit_plugins.segmenters.crf.inputs import Inputs
-from segkit_plugins.segmenters.crf.mix import forms_of
-from segkit_plugins.segmenters.crf.variants import Marked, Unfamiliar
+from segkit_plugins.segmenters.crf.columns import FeatureColumns
+from segkit_plugins.segmenters.crf.training.augmentation import augmented
+from segkit_plugins.segmenters.crf.training.transforms import Marked, Unfamiliar
 
 # People seldom ask for the topics of a meeting that has only one.
 _ONE_TOPIC_WEIGHT = 0.5
@@ -30,7 +29,7 @@ class Example:
 
     document: segkit.Document
     reference: segkit.Segmentation
-    inputs: Inputs
+    inputs: FeatureColumns
     corpus: str
     meeting: int
     original: bool
@@ -49,7 +48,7 @@ def examples_of(
 
     In adapting, the given form has most of that: the user's next meeting will be like it.
     """
-    corpora = [str(PurePath(document.name).parent) for document in documents]
+    corpora = [document.corpus for document in documents]
     topics: Counter[str] = Counter()
     for corpus, reference in zip(corpora, references, strict=True):
         topics[corpus] += len(reference.segments)
@@ -58,7 +57,7 @@ def examples_of(
         zip(documents, references, corpora, strict=True)
     ):
         given = Marked(document, reference)
-        forms = [given, *(forms_of(given, rng) if recut else ())]
+        forms = [given, *(augmented(given, rng) if recut else ())]
         # Halfway between counting topics alike and counting corpora alike.
         weight = (topics.total() / len(topics) / topics[corpus]) ** 0.5
         shares = np.array(
@@ -66,7 +65,7 @@ def examples_of(
         )
         shares[0] = 2 * len(forms) if adapting else 1
         for form, share in zip(forms, (weight * shares / shares.sum()).tolist(), strict=True):
-            inputs = Inputs.of(features, form.document)
+            inputs = FeatureColumns.of(features, form.document)
             if isinstance(form.document.language, Unfamiliar):
                 _forget_cue_words(inputs)
             examples.append(
@@ -75,6 +74,6 @@ def examples_of(
     return examples
 
 
-def _forget_cue_words(inputs: Inputs) -> None:
+def _forget_cue_words(inputs: FeatureColumns) -> None:
     for name in list(inputs.bags):
         del inputs.bags[name], inputs.dense[f"{name} present"]

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.segmenters.crf.inputs import Inputs, feature_of
+from segkit_plugins.segmenters.crf.columns import FeatureColumns, feature_of
 
-Singles = NDArray[np.float32]
+Float32s = NDArray[np.float32]
 
 # No column counts for more than this many standard deviations.
 _LIMIT = 6
@@ -45,10 +45,11 @@ class CueTable:
 
 
 @attrs.frozen(eq=False)
-class Scorer:
+class Network:
     """score = x . linear + relu(x @ hidden + bias) . output + the cue tables' weights.
 
-    x holds the named columns, less `centres` and over `scales`; a missing one is 0.
+    x holds the named columns, minus `centres` and divided by `scales`. A column whose input the
+    document lacks, such as one about speakers, is 0.
     """
 
     columns: list[str]
@@ -65,7 +66,7 @@ class Scorer:
         """The names of the features that it has weights for."""
         return set(map(feature_of, [*self.columns, *self.cues]))
 
-    def check(self, inputs: Inputs, language: str) -> None:
+    def check(self, inputs: FeatureColumns, language: str) -> None:
         """Refuse a feature whose columns were renamed, since their weights would go unused.
 
         A column may be absent, as it is when it belongs to another language.
@@ -81,7 +82,7 @@ class Scorer:
                     f"{new[0]!r}; train the model again, or install the feature as it was"
                 )
 
-    def matrix(self, inputs: Inputs, rows: Ints | slice = slice(None)) -> Singles:
+    def matrix(self, inputs: FeatureColumns, rows: Ints | slice = slice(None)) -> Float32s:
         """x, of shape (rows, columns)."""
         matrix = np.zeros((len(self.columns), len(np.arange(inputs.size)[rows])), np.float32)
         for index, name in enumerate(self.columns):
@@ -91,7 +92,7 @@ class Scorer:
                 ]
         return matrix.clip(-_LIMIT, _LIMIT, out=matrix).T
 
-    def network(self, matrix: Singles) -> Floats:
+    def forward(self, matrix: Float32s) -> Floats:
         """The score of each row of x, without cue words."""
         units = np.maximum(
             matrix @ self.hidden.astype(np.float32) + self.bias.astype(np.float32), 0
@@ -101,7 +102,7 @@ class Scorer:
             np.float64,
         )
 
-    def cue_scores(self, inputs: Inputs) -> dict[str, Floats]:
+    def cue_scores(self, inputs: FeatureColumns) -> dict[str, Floats]:
         """The score from each bag that has a table."""
         return {
             name: table.scores(inputs.bags[name], inputs.size)
@@ -109,12 +110,12 @@ class Scorer:
             if name in inputs.bags
         }
 
-    def scores(self, inputs: Inputs, cues: Mapping[str, Floats]) -> Floats:
+    def scores(self, inputs: FeatureColumns, cues: Mapping[str, Floats]) -> Floats:
         """Shape (utterances,), given the `cue_scores`. Only differences mean anything."""
-        return sum(cues.values(), self.network(self.matrix(inputs)))
+        return sum(cues.values(), self.forward(self.matrix(inputs)))
 
     def contributions(
-        self, inputs: Inputs, cues: Mapping[str, Floats], rows: Ints
+        self, inputs: FeatureColumns, cues: Mapping[str, Floats], rows: Ints
     ) -> dict[str, Floats]:
         """By feature, how far the scores of some utterances would fall if it were unremarkable."""
         matrix, found = self.matrix(inputs, rows), {}
@@ -122,7 +123,7 @@ class Scorer:
             [None if name.endswith("present") else feature_of(name) for name in self.columns]
         )
         for feature in dict.fromkeys(map(feature_of, inputs.dense)):
-            found[feature] = self.network(matrix) - self.network(matrix * (owners != feature))
+            found[feature] = self.forward(matrix) - self.forward(matrix * (owners != feature))
         for name, scores in cues.items():
             found[feature_of(name)] += scores[rows] - scores.mean()
         return found
@@ -141,7 +142,7 @@ class Scorer:
         return {"columns": self.columns, **spread, **arrays, "cues": cues}
 
     @classmethod
-    def from_state(cls, state: Mapping[str, Any]) -> Scorer:
+    def from_state(cls, state: Mapping[str, Any]) -> Network:
         """The inverse of `to_state`. Raises `ValueError` on arrays that do not fit together."""
         count, units = len(state["columns"]), len(state["bias"])
         shapes = ((count,), (count,), (count,), (count, units), (units,), (units,))

@@ -15,7 +15,9 @@ _OWN_WORDS = 300
 _WORDS_PER_BOUNDARY = 1000
 
 
-def habit_columns(document: segkit.Document, scores: Floats, boundaries: Ints) -> dict[str, Floats]:
+def local_cue_columns(
+    document: segkit.Document, scores: Floats, boundaries: Ints
+) -> dict[str, Floats]:
     """For each candidate, log ratios of how often its kind opens other topics to chance."""
     words, stems = document.size.words, document.stems
     odds = np.append(0, np.exp(scores[1:] - scores[1:].max()))

@@ -1,34 +1,37 @@
-"""The mix of variants that training makes of each meeting."""
+"""Data augmentation: the other forms of each meeting that training also learns from."""
 
 import numpy as np
 
-from segkit_plugins.segmenters.crf import variants
-from segkit_plugins.segmenters.crf.variants import Marked, spliced
+from segkit_plugins.segmenters.crf.training import transforms
+from segkit_plugins.segmenters.crf.training.transforms import Marked, spliced
 
 _TOPIC_WORDS = 250
 
 
-def forms_of(marked: Marked, rng: np.random.Generator) -> list[Marked]:
+def augmented(marked: Marked, rng: np.random.Generator) -> list[Marked]:
     """The meeting in other units, lengths and languages, with some of its evidence missing."""
 
-    def worn(form: Marked, untimed: float, speakerless: float) -> Marked:
+    def degraded(form: Marked, untimed: float, speakerless: float) -> Marked:
         # Only meetings in one room were timed, where nearly every long pause means something.
-        form = variants.with_idle_time(form, rng) if rng.random() < 0.7 else form
-        return variants.without(
+        form = transforms.with_idle_time(form, rng) if rng.random() < 0.7 else form
+        return transforms.without(
             form, times=rng.random() < untimed, speakers=rng.random() < speakerless
         )
 
-    tidy = variants.tidied(marked)
-    sentences = variants.as_sentences(tidy)
-    turns, paragraphs = variants.as_turns(tidy), variants.as_turns(sentences, rng.uniform(40, 120))
+    tidy = transforms.tidied(marked)
+    sentences = transforms.as_sentences(tidy)
+    turns, paragraphs = (
+        transforms.as_turns(tidy),
+        transforms.as_turns(sentences, rng.uniform(40, 120)),
+    )
     forms = [
-        worn(sentences, 0.2, 0.5),
-        worn(variants.as_captions(tidy if rng.random() < 0.5 else marked), 0.2, 1),
-        worn(turns, 0.6, 0.15),
-        variants.unfamiliar(worn(sentences, 0.3, 0.5), lists=rng.random() < 0.3),
-        variants.unfamiliar(worn(paragraphs, 0.7, 0.15), lists=rng.random() < 0.3),
-        worn(_condensed(sentences, rng), 0.2, 0.6),
-        worn(_without_transitions(sentences, rng), 0.4, 0.9),
+        degraded(sentences, 0.2, 0.5),
+        degraded(transforms.as_captions(tidy if rng.random() < 0.5 else marked), 0.2, 1),
+        degraded(turns, 0.6, 0.15),
+        transforms.unfamiliar(degraded(sentences, 0.3, 0.5), lists=rng.random() < 0.3),
+        transforms.unfamiliar(degraded(paragraphs, 0.7, 0.15), lists=rng.random() < 0.3),
+        degraded(_condensed(sentences, rng), 0.2, 0.6),
+        degraded(_without_transitions(sentences, rng), 0.4, 0.9),
     ]
     whole = _one_topic(forms[rng.integers(len(forms))], rng)
     return [*forms, whole]

@@ -1,4 +1,4 @@
-"""Decides which columns and cue words a scorer has weights for."""
+"""The network that training starts from, with a weight for each column and cue word."""
 
 from __future__ import annotations
 
@@ -7,16 +7,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from segkit_plugins.segmenters.crf.examples import Example
-from segkit_plugins.segmenters.crf.scorer import CueTable, Scorer
+from segkit_plugins.segmenters.crf.network import CueTable, Network
+from segkit_plugins.segmenters.crf.training.examples import Example
 
 _MAX_TERMS = 1500
 
 
-def layout(examples: Sequence[Example], base: Scorer | None, units: int) -> Scorer:
-    """A scorer with room for the examples' columns and common terms, and the base's weights."""
+def initial_network(examples: Sequence[Example], base: Network | None, units: int) -> Network:
+    """A network with room for the examples' columns and common terms, and the base's weights."""
     nothing, zeros = np.zeros(0), np.zeros(units)
-    base = base or Scorer([], nothing, nothing, nothing, np.zeros((0, units)), zeros, zeros, {})
+    base = base or Network([], nothing, nothing, nothing, np.zeros((0, units)), zeros, zeros, {})
     moments: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for example in examples:
         for name, values in example.inputs.dense.items():
@@ -38,7 +38,7 @@ def layout(examples: Sequence[Example], base: Scorer | None, units: int) -> Scor
             if constant
             else max(np.sqrt(variances.mean() + means.var()), min(peak, 1) / 3) or 1.0
         )
-    return Scorer(
+    return Network(
         base.columns + new,
         np.append(base.centres, centres),
         np.append(base.scales, scales),

@@ -1,0 +1,1 @@
+"""Trains a `crf` model. None of this is imported when a transcript is only segmented."""
