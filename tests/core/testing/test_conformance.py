@@ -14,7 +14,7 @@ from segkit.registry.registry import registry
 from segkit.testing import check, general, verdicts
 from segkit.testing.conformance import CONTRACTS
 
-SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLES = Path(__file__).parents[2] / "samples"
 CHEAP = {"bayes": ":chains=2,sweeps=10"}
 BUILT_IN = [entry for entry in registry().entries() if entry.origin == "segkit-topics"]
 

@@ -10,7 +10,7 @@ import pytest
 
 import segkit
 
-SAMPLES = Path(__file__).parents[1] / "samples" / "failing"
+SAMPLES = Path(__file__).parents[2] / "samples" / "failing"
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ import pytest
 
 import segkit
 
-SAMPLES = Path(__file__).parents[1] / "samples" / "failing"
+SAMPLES = Path(__file__).parents[2] / "samples" / "failing"
 SPEECH = {
     "cp1252": "Zwei größere Scheiben sind gesprungen. Der Glaser käme früh, für die Töpfe.",
     "cp1251": "Сначала обсудим крышу теплицы, потом семена и расписание полива на лето.",
