@@ -39,6 +39,8 @@ def parse_time(written: str) -> Time:
     Raises:
         ValueError: The text is none of these.
     """
+    if len(written) < 20 and written.replace(".", "", 1).isdecimal():
+        return Time(float(written), "number")
     text = written.strip("[]() ").lower()
     if _CLOCK.fullmatch(text):
         return Time(seconds(text), "pair" if len(text) < 6 and text[-3:-2] == ":" else "clock")

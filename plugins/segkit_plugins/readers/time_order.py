@@ -6,6 +6,7 @@ few mistyped times, which are estimated again. Or the clock restarted, and then 
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise, takewhile
+from math import prod
 from statistics import median
 
 import segkit
@@ -101,7 +102,10 @@ def _lanes(spans: Sequence[Span], falls: Sequence[int]) -> list[Sequence[Span]]:
         is_unsorted = collided <= 0.4 * others and 2 * len(starts) > len(spans)
     else:
         is_tiny = len(spans) == 3 and max(starts) - min(starts) <= _LATE_LISTING
+        # People who take turns collide less often than two unrelated recordings would.
+        take_turns = alternations > 50 and collided < 0.8 * _chance_collisions(runs)
         is_unsorted = (is_tiny or alternations > 3 * len(runs)) and collided <= 0.1 * others
+        is_unsorted |= take_turns and all(span.end is not None for span in spans)
     return runs if is_unsorted else [spans]
 
 
@@ -119,6 +123,13 @@ def _merged(lanes: Sequence[Sequence[Span]]) -> tuple[float, float, int]:
     return collided, sum(spoken[:-1]), sum(a[2] != b[2] for a, b in pairwise(merged))
 
 
+def _chance_collisions(lanes: Sequence[Sequence[Span]]) -> float:
+    """The seconds of speech that would collide if the lists had nothing to do with each other."""
+    length = max(lane[-1].reach for lane in lanes) - min(lane[0].start for lane in lanes) or 1
+    busy = [min(1, sum(span.reach - span.start for span in lane) / length) for lane in lanes]
+    return length * (sum(busy) - 1 + prod(1 - fraction for fraction in busy))
+
+
 class _Walk:
     """Goes through the spans once, marks the strays, and moves those that follow a restart."""
 
@@ -131,6 +142,8 @@ class _Walk:
         # The spans since the last restart whose starts rise.
         self._kept: list[int] = []
         self._latest: dict[str | None, float] = {}
+        falls = sum(b.start < a.start for a, b in pairwise(spans))
+        self._rarely_falls = 20 * falls <= len(spans)
         self._shifts = [0.0] * len(spans)
         index, shift = 0, 0.0
         while index < len(spans):
@@ -219,12 +232,17 @@ class _Walk:
         """Whether the spans that fall behind were spoken during the speech listed above them."""
         spans, first, last = self._spans, self._kept[0], self._spans[self._kept[-1]]
         behind = spans[index:after]
+        if last.end is not None and last.end < last.start:
+            return False
         # A mistyped time leaves a silence where its speech belongs.
         length = sum(span.reach - span.start for span in behind)
         leaves_hole = after < len(spans) and spans[after].start - last.reach >= max(1.5, length)
         for span in behind:
-            if span.end == span.reach and span.reach > last.start:
-                continue
+            if span.end is not None and span.end > last.start:
+                if self._rarely_falls and self._starts_too_early(span, last):
+                    return False
+                if span.end == span.reach:
+                    continue
             if last.start - span.start > _LATE_LISTING or (leaves_hole and span.end is not None):
                 return False
             if span.speaker is None:
@@ -234,16 +252,22 @@ class _Walk:
                 return False
         return True
 
+    def _starts_too_early(self, span: Span, last: Span) -> bool:
+        """Whether a span is too long for its speech, which fits into the time after the last."""
+        needed = span.size * min(self._seconds_a_character, 0.2)
+        length, rest = (span.end or 0) - span.start, (span.end or 0) - last.reach
+        return length > 2 * needed + 5 or (length > 1.3 * needed + 1 and rest > needed / 2)
+
 
 def _mark_far_ends(spans: Sequence[Span], of_day: bool) -> None:
     """Mark a first or last time that is far from the rest, which no later time contradicts."""
     if len(spans) < 6:
         return
     # A recording may well open with a long silence, but not with one of six hours.
-    edges = (spans[0], *spans[:2], 1 if of_day else 7), (spans[-1], *spans[-2:], 1)
-    for span, before, after, factor in edges:
-        if (gap := after.start - before.reach) > factor * _FAR_OFF:
-            span.stray = gap > 10 * max(b.start - a.start for a, b in pairwise(spans[1:-1]))
+    edges = (0, 0, 1 if of_day else 7), (-1, -2, 1)
+    for edge, before, factor in edges:
+        if (gap := spans[before + 1].start - spans[before].reach) > factor * _FAR_OFF:
+            spans[edge].stray = gap > 10 * max(b.start - a.start for a, b in pairwise(spans[1:-1]))
 
 
 def _estimate_strays(spans: Sequence[Span]) -> None:

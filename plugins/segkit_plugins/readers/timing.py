@@ -9,7 +9,7 @@ listed channel by channel, or that was never in order.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import segkit
 from segkit_plugins.readers.clock import Time, parse_time
@@ -60,7 +60,7 @@ class Timed(NamedTuple):
         return None if number is None or shift is None else round(number * self.scale + shift, 6)
 
 
-def of_day_parameter() -> bool | None:
+def of_day_parameter() -> Any:
     """Declare the reader's parameter with which a user overrules the guess about the clock."""
     return segkit.parameter(
         None, "Whether the clock shows the time of day. By default it does if it opens past 6:00."

@@ -231,6 +231,28 @@ def test_overlapping_speech_keeps_its_times(form):
         assert (starts(transcript), transcript.notes) == (sorted(row[0] for row in rows), ())
 
 
+@pytest.mark.parametrize("form", ["vtt", "srt", "csv"])
+def test_a_start_that_is_a_little_wrong_is_no_overlap(form):
+    for at in range(8, 36):
+        for error in (-20, -10, 10, 20):
+            rows = meeting(random.Random(15), 40)
+            rows[at][0] += error
+            assert_in_order(read(form, rows), rows)
+
+
+def test_a_lone_overlap_in_a_sorted_file_keeps_its_times():
+    rows = meeting(random.Random(16), 40)
+    for at, (start, _, _, _) in enumerate(rows):
+        listed = [*rows[:at], [start + 0.5, start + 1, "Di Orr", "Yes."], *rows[at:]]
+        assert starts(read("vtt", listed)) == sorted(row[0] for row in listed)
+
+
+def test_nameless_channels_that_overlap_are_sorted():
+    rows = meeting(random.Random(14), 200)
+    longer = [[start, end + 1.5, name, text] for start, end, name, text in rows]
+    assert_in_order(read("srt", sorted(longer, key=lambda row: row[2] == "Bo Ng")), rows)
+
+
 def test_a_mistyped_time_in_a_list_by_channel():
     rows = meeting(random.Random(8), 60)
     listed = sorted(moved(rows, int), key=lambda row: row[2])

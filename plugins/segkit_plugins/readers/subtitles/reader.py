@@ -11,6 +11,7 @@ import attrs
 import segkit
 from segkit_plugins.readers import names, precedence, timing
 from segkit_plugins.readers.clock import Time
+from segkit_plugins.readers.lines import tidy
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.sentences import MARKS
 from segkit_plugins.readers.subtitles.cues import HEADER, WEBEX_ID, Cue, is_timing, read_cues
@@ -118,6 +119,8 @@ def voiced(name: str | None, text: str) -> str:
 def _clean(source: segkit.Source, cue: Cue) -> list[str]:
     """A cue's lines without markup or entities, and with each voice between two marks."""
     text = "\n".join(cue.lines).replace(_MARK, "")
+    if "\x1b" in text:
+        text = tidy(text)
     if text.startswith("{") and ('"spokenText"' in text or '"startDateTime"' in text):
         return [_teams_metadata(source, cue, text)]
     if "<" in text or "{" in text:

@@ -11,7 +11,7 @@ import segkit
 from segkit_plugins.readers import precedence, timing
 from segkit_plugins.readers.json.node import shown
 from segkit_plugins.readers.json.records import is_json
-from segkit_plugins.readers.lines import Line, left_out
+from segkit_plugins.readers.lines import Line, left_out, tidy
 from segkit_plugins.readers.names import UNKNOWN, carried_forward, with_full_names
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.table.cells import Header, Record, find_header, opening_rows, rows_under
@@ -124,7 +124,8 @@ def _speech(header: Header, rows: Sequence[Record]) -> list[tuple[str | None, st
     labels, texts = header.cells(rows, "speaker"), [row[header.columns["text"]] for _, row in rows]
     if not header.line:
         # WhisperX opens each Audacity label with [[speaker]], if it knows who speaks.
-        return [(match[1] or None, match[2]) for match in map(_LABEL_SPEAKER.match, texts) if match]
+        matches = map(_LABEL_SPEAKER.match, map(tidy, texts))
+        return [(match[1] or None, match[2]) for match in matches if match]
     speakers = carried_forward(UNKNOWN if label == "?" else label or None for label in labels)
     return list(zip(speakers, texts, strict=True))
 
