@@ -9,6 +9,9 @@ import os
 import sys
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).parents[1] / "papers"))
+from markdown_tables import markdown_table
+
 # Every contestant gets one thread, so that a ratio does not depend on the number of cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -16,8 +19,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 def show(title: str, rows: list[list[str]]) -> None:
     """Print a Markdown table."""
-    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
-    print(f"\n## {title}\n", *(f"| {' | '.join(line)} |" for line in lines), sep="\n", flush=True)
+    print(f"\n## {title}\n\n{markdown_table(rows[0], rows[1:])}", flush=True)
 
 
 def _duration(seconds: float) -> str:

@@ -8,8 +8,9 @@ from pathlib import Path
 import dowman_plots as plots
 import numpy as np
 from attrs import evolve
-from cells import Cells, markdown_table
+from cells import cells_in
 from dowman_protocol import FEATURES, Condition, Protocol
+from markdown_tables import markdown_table
 
 import segkit
 from segkit import Ints
@@ -203,7 +204,7 @@ def main() -> None:
     if min(given.sweeps, given.short_sweeps) < 1 or given.seed < 0:
         parser.error("sweeps must be at least 1, and the seed at least 0")
     try:
-        protocol = Protocol(given.corpus, Cells(given.output / "cells"))
+        protocol = Protocol(given.corpus, cells_in(given.output / "cells"))
         best = Condition(sweeps=given.sweeps, seed=given.seed)
         sections = []
         for section in Report(protocol, best, given.short_sweeps, given.output).sections():

@@ -81,7 +81,7 @@ class Condition:
 
 
 @attrs.frozen
-class Outcome:
+class RunSummary:
     """What is kept of a run.
 
     Attributes:
@@ -124,7 +124,7 @@ class Protocol:
         self.rate = (len(self.reference) + 1) / len(self.scored)
         self._digest = hashlib.sha256(repr(self._pool.utterances).encode()).hexdigest()
 
-    def run(self, condition: Condition) -> Outcome:
+    def run(self, condition: Condition) -> RunSummary:
         """The condition's outcome, sampled now unless it is kept."""
         bayes, options = condition.segmenter(), condition.options(self.rate, len(self._pool))
         settings = {
@@ -149,7 +149,7 @@ class Protocol:
                 ].tolist(),
             }
 
-        return Outcome(**self._cells.get(settings, sampled))
+        return RunSummary(**self._cells(settings, sampled))
 
     def _lone_boundary(self, boundaries: Ints) -> int:
         """The first boundary far from all others and from the meetings' edges; 0 if none is."""

@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from cells import markdown_table
+from markdown_tables import markdown_table
 from matplotlib.figure import Figure
 from sherman_liu_runs import Runs
 

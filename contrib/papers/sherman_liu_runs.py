@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 import numpy as np
-from cells import Cells
+from cells import cells_in
 
 import segkit
 from segkit import Floats
@@ -25,7 +25,7 @@ class Runs:
     """Runs experiments on ICSI's dialogue acts, and keeps each result in `folder`."""
 
     def __init__(self, corpus: Path, folder: Path, seeds: int):
-        self._corpus, self._cells, self._seeds = corpus, Cells(folder), seeds
+        self._corpus, self._cells, self._seeds = corpus, cells_in(folder), seeds
         self._metrics = [segkit.build(segkit.Metric, name) for name in METRICS]
         with corpus.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
@@ -51,7 +51,7 @@ class Runs:
             return {name: state[name] for name in ("penalty", "weight")}
 
         settings = self._common | {"tune": segkit.describe(hmm)}
-        return attrs.evolve(hmm, **self._cells.get(settings, tune))
+        return attrs.evolve(hmm, **self._cells(settings, tune))
 
     def hmm(self, hmm: Hmm, meetings: int) -> Floats:
         """The mean over seeds, each of which draws the training meetings and the clusters."""
@@ -86,7 +86,7 @@ class Runs:
 
     def _mean(self, settings: dict[str, Any], runs: Callable[[], Iterable[Floats]]) -> Floats:
         return np.array(
-            self._cells.get(self._common | settings, lambda: np.mean(list(runs()), 0).tolist())
+            self._cells(self._common | settings, lambda: np.mean(list(runs()), 0).tolist())
         )
 
     def _scores(self, segment: Callable[[segkit.Document, int], segkit.Segmentation]) -> Floats:

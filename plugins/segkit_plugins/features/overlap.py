@@ -6,8 +6,8 @@ import numpy as np
 import segkit
 from segkit import Floats
 from segkit_plugins.features.utterance_windows import (
+    covered_fraction,
     seconds_parameter,
-    share_of_time,
     typical_where_unknown,
 )
 
@@ -37,5 +37,5 @@ class Overlap(segkit.Feature):
             ends.append(busy_until[speaker])
         until = np.minimum(timeline.ends.max(), timeline.starts + self.window.amount)
         return typical_where_unknown(
-            share_of_time(np.array(starts), np.array(ends), 2, timeline.starts, until)
+            covered_fraction(np.array(starts), np.array(ends), 2, timeline.starts, until)
         )

@@ -36,8 +36,10 @@ class Shape(segkit.Feature):
                 f"{name} {shift}": np.roll(values - values.mean(), -shift) for shift in shifts
             }
         content = document.is_content[document.words.ids].astype(np.float64)
-        shares = window_means(document, "content", content, (-60, -15), (-15, 0), (0, 10), (10, 50))
-        columns |= {name: standardised(values) for name, values in shares.items()}
+        fractions = window_means(
+            document, "content", content, (-60, -15), (-15, 0), (0, 10), (10, 50)
+        )
+        columns |= {name: standardised(values) for name, values in fractions.items()}
         # What kind of talk this is decides how far the other evidence can be trusted.
         replies = np.count_nonzero(document.word_counts <= 2) / (document.size.words + 100)
         columns["replies"] = np.full(len(document), np.log(replies + 0.001))

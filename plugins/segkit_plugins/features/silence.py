@@ -6,8 +6,8 @@ import numpy as np
 import segkit
 from segkit import Floats
 from segkit_plugins.features.utterance_windows import (
+    covered_fraction,
     seconds_parameter,
-    share_of_time,
     typical_where_unknown,
 )
 
@@ -33,4 +33,4 @@ class Silence(segkit.Feature):
     def values(self, document: segkit.Document) -> Floats:
         starts, ends = speech_intervals(document.timeline)
         since = np.maximum(starts[0], starts - self.window.amount)
-        return typical_where_unknown(1 - share_of_time(starts, ends, 1, since, starts))
+        return typical_where_unknown(1 - covered_fraction(starts, ends, 1, since, starts))

@@ -71,7 +71,7 @@ def moving_average(values: Floats, document: segkit.Document, reach: segkit.Leng
     return np.asarray((totals[last] - totals[first]) / (last - first))
 
 
-def share_of_time(
+def covered_fraction(
     starts: Floats, ends: Floats, at_least: int, since: Floats, until: Floats
 ) -> Floats:
     """The share of each window that `at_least` of the intervals cover; NaN for an empty window."""
@@ -81,9 +81,9 @@ def share_of_time(
     covering = np.cumsum(changes[order])[:-1] >= at_least
     covered = np.append(0.0, np.cumsum(np.diff(times[order]) * covering))
     inside = np.interp(until, times[order], covered) - np.interp(since, times[order], covered)
-    shares = inside / np.where(until > since, until - since, np.nan)
+    fractions = inside / np.where(until > since, until - since, np.nan)
     # Rounding must not turn unbroken speech into a feature that varies.
-    return np.asarray(shares.round(6).clip(0, 1))
+    return np.asarray(fractions.round(6).clip(0, 1))
 
 
 def typical_where_unknown(values: Floats) -> Floats:

@@ -8,6 +8,8 @@ import segkit
 from segkit import Floats, Ints
 from segkit_plugins.compiled import kernel
 
+__all__ = ["standardised", "window_means", "word_range"]
+
 
 def word_range(document: segkit.Document, since: int, until: int) -> tuple[Ints, Ints]:
     """The tokens from `since` to `until` words after each utterance's start; negative is before."""
@@ -61,40 +63,56 @@ def dissimilarity(document: segkit.Document, ids: Ints, weights: Floats, reach: 
 
     `ids` has an entry for every word. Near an edge, the value shrinks to the document's mean.
     """
-    offsets = document.words.offsets
-    values = np.zeros(len(document))
-    _cosines(ids, weights, offsets, reach, np.zeros((2, len(weights))), values)
-    fill = np.minimum(np.minimum(offsets[:-1], offsets[-1] - offsets[:-1]) / reach, 1)
+    middles = document.words.offsets[:-1]
+    before, after = np.minimum(middles, reach), np.minimum(len(ids) - middles, reach)
+    values = sliding_cosines(ids, weights, middles - before, middles, middles + after)
+    fill = np.minimum(before, after) / reach
     mean = values @ fill / max(fill.sum(), 1e-9)
     return np.asarray(1 - mean - fill * (values - mean))
 
 
+def sliding_cosines(ids: Ints, weights: Floats, starts: Ints, middles: Ints, ends: Ints) -> Floats:
+    """The cosine between the weighted term counts of each pair of neighbouring windows.
+
+    Pair n is `ids[starts[n]:middles[n]]` and `ids[middles[n]:ends[n]]`. None of the three arrays
+    may decrease. The cosine is 0 if either window is empty.
+    """
+    cosines = np.zeros(len(middles))
+    _slide(ids, weights, starts, middles, ends, np.zeros((2, len(weights))), cosines)
+    return cosines
+
+
 @kernel
-def _cosines(
-    ids: Ints, weights: Floats, offsets: Ints, reach: int, counts: Floats, out: Floats
+def _slide(
+    ids: Ints, weights: Floats, starts: Ints, middles: Ints, ends: Ints, counts: Floats, out: Floats
 ) -> None:
+    # Each token is touched three times, whatever the size of the windows: when it enters the
+    # later window, when it crosses into the earlier one, and when it leaves.
     before, after = counts[0], counts[1]
     dot = before_norm = after_norm = 0.0
-    done = -reach
-    for u in range(len(out)):
-        for middle in range(done, offsets[u]):
-            if middle + reach < len(ids):
-                term = ids[middle + reach]
+    start = middle = end = 0
+    for pair in range(len(out)):
+        new_start, new_middle, new_end = starts[pair], middles[pair], ends[pair]
+        while end < new_end or middle < new_middle or start < new_start:
+            if end < new_end:
+                term = ids[end]
                 dot += weights[term] * before[term]
                 after_norm += weights[term] * (2 * after[term] + weights[term])
                 after[term] += weights[term]
-            if middle >= 0:
+                end += 1
+            if middle < new_middle:
                 term = ids[middle]
                 after[term] -= weights[term]
                 dot += weights[term] * (after[term] - before[term])
                 after_norm -= weights[term] * (2 * after[term] + weights[term])
                 before_norm += weights[term] * (2 * before[term] + weights[term])
                 before[term] += weights[term]
-            if middle >= reach:
-                term = ids[middle - reach]
+                middle += 1
+            if middle - start > new_middle - new_start:
+                term = ids[start]
                 before[term] -= weights[term]
                 dot -= weights[term] * after[term]
                 before_norm -= weights[term] * (2 * before[term] + weights[term])
-        done = offsets[u]
+                start += 1
         if before_norm > 1e-6 and after_norm > 1e-6:
-            out[u] = dot / math.sqrt(before_norm * after_norm)
+            out[pair] = dot / math.sqrt(before_norm * after_norm)

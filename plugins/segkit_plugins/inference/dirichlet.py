@@ -40,9 +40,9 @@ def add_stream(
     weight: float,
 ) -> None:
     """`add_marginals`, with `concentration` on each term and `background` spread by frequency."""
-    shares = np.bincount(terms.ids, minlength=len(terms.vocabulary)) / max(1, len(terms.ids))
+    fractions = np.bincount(terms.ids, minlength=len(terms.vocabulary)) / max(1, len(terms.ids))
     mass = concentration * local_types(terms, window) + background
-    add_marginals(lattice, terms, concentration + background * shares, mass, weight)
+    add_marginals(lattice, terms, concentration + background * fractions, mass, weight)
 
 
 def add_marginals(

@@ -1,24 +1,18 @@
 """Words in any script, for languages that no plugin knows."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 
 import attrs
 
 import segkit
+from segkit_plugins.languages.spaced import spaced_words
 
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 KANA = "\u3041-\u30fa\u30fc"
 # Thai, Lao, Burmese and Khmer, without their punctuation.
 _SOUTHEAST = "\u0e01-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3"
-# Vowel signs and accents, which `\w` leaves out.
-_MARKS = (
-    "\u0300-\u036f\u0483-\u0487\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u064b-\u065f"
-    "\u0670\u0900-\u0963\u0966-\u0df3\u0f71-\u0fbc\u200c\u200d"
-)
 _UNSPACED = re.compile(f"[{HAN}{KANA}{_SOUTHEAST}]")
-_WORD = re.compile(rf"[^\W_](?:[^\W_]|[{_MARKS}])*+")
 _RUNS = re.compile(f"([{HAN}]+|[{_SOUTHEAST}]+)|([\u3041-\u309f]+|[\u30a1-\u30fa\u30fc]+)")
 # A letter with its leading vowel and its marks.
 _CLUSTER = re.compile(
@@ -26,17 +20,6 @@ _CLUSTER = re.compile(
 )
 # Text fits a language whose stop words make up more of it than this.
 _FLOOR = 0.17
-
-
-def spaced_words(text: str) -> list[str]:
-    """The lower-case words of a script that puts spaces between them."""
-    return _WORD.findall(text.replace("İ", "i").lower())
-
-
-@lru_cache(maxsize=1)
-def sample_words(sample: str) -> list[str]:
-    """`spaced_words`, once for all the languages that are asked about one sample."""
-    return spaced_words(sample)
 
 
 @attrs.frozen

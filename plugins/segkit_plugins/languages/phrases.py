@@ -2,6 +2,8 @@
 
 from itertools import product
 
+__all__ = ["phrases"]
+
 
 def phrases(patterns: str) -> tuple[str, ...]:
     """Expand patterns that `;` or a line end parts: `a|b c?` is `a c`, `a`, `b c` and `b`."""

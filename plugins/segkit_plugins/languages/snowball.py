@@ -1,14 +1,15 @@
-"""The languages that Snowball stems. Each has a class here under its English name."""
+"""The languages that Snowball can stem, apart from English. Each has a class with its English name.
+
+This module is imported when the built-ins register, so its libraries load only on first use.
+"""
 
 from collections.abc import Sequence
 from typing import ClassVar
 
 import attrs
-import Stemmer
 
 import segkit
-from segkit_plugins.languages import SNOWBALL
-from segkit_plugins.languages.neutral import sample_words, spaced_words
+from segkit_plugins.languages.spaced import sample_words, spaced_words
 from segkit_plugins.languages.stop_lists import stop_list
 
 
@@ -22,7 +23,9 @@ class Snowball(segkit.Language):
         return spaced_words(text)
 
     def stem(self, words: Sequence[str]) -> list[str]:
-        return list(Stemmer.Stemmer(SNOWBALL[self.code].lower(), 0).stemWords(words))
+        import Stemmer
+
+        return list(Stemmer.Stemmer(NAMES[self.code].lower(), 0).stemWords(words))
 
     @property
     def stop_words(self) -> frozenset[str]:
@@ -35,6 +38,140 @@ class Snowball(segkit.Language):
         return len(found) / max(1, len(words))
 
 
-for _code, _name in SNOWBALL.items():
-    _namespace = {"code": _code, "__doc__": f"{_name}, with stems.", "__module__": __name__}
-    globals()[_name] = type(_name, (Snowball,), _namespace)
+class Arabic(Snowball):
+    code = "ar"
+
+
+class Catalan(Snowball):
+    code = "ca"
+
+
+class Czech(Snowball):
+    code = "cs"
+
+
+class Danish(Snowball):
+    code = "da"
+
+
+class German(Snowball):
+    code = "de"
+
+
+class Greek(Snowball):
+    code = "el"
+
+
+class Esperanto(Snowball):
+    code = "eo"
+
+
+class Spanish(Snowball):
+    code = "es"
+
+
+class Estonian(Snowball):
+    code = "et"
+
+
+class Basque(Snowball):
+    code = "eu"
+
+
+class Persian(Snowball):
+    code = "fa"
+
+
+class Finnish(Snowball):
+    code = "fi"
+
+
+class French(Snowball):
+    code = "fr"
+
+
+class Irish(Snowball):
+    code = "ga"
+
+
+class Hindi(Snowball):
+    code = "hi"
+
+
+class Hungarian(Snowball):
+    code = "hu"
+
+
+class Armenian(Snowball):
+    code = "hy"
+
+
+class Indonesian(Snowball):
+    code = "id"
+
+
+class Italian(Snowball):
+    code = "it"
+
+
+class Lithuanian(Snowball):
+    code = "lt"
+
+
+class Nepali(Snowball):
+    code = "ne"
+
+
+class Dutch(Snowball):
+    code = "nl"
+
+
+class Norwegian(Snowball):
+    code = "no"
+
+
+class Polish(Snowball):
+    code = "pl"
+
+
+class Portuguese(Snowball):
+    code = "pt"
+
+
+class Romanian(Snowball):
+    code = "ro"
+
+
+class Russian(Snowball):
+    code = "ru"
+
+
+class Serbian(Snowball):
+    code = "sr"
+
+
+class Sesotho(Snowball):
+    code = "st"
+
+
+class Swedish(Snowball):
+    code = "sv"
+
+
+class Tamil(Snowball):
+    code = "ta"
+
+
+class Turkish(Snowball):
+    code = "tr"
+
+
+class Yiddish(Snowball):
+    code = "yi"
+
+
+# The name of each language above, by its ISO 639-1 code.
+NAMES = {language.code: language.__name__ for language in Snowball.__subclasses__()}
+
+__all__ = ["Snowball"]
+__all__ += NAMES.values()

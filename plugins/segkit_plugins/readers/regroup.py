@@ -11,6 +11,8 @@ from typing import NamedTuple
 import segkit
 from segkit_plugins.readers.sentences import sentence_starts
 
+__all__ = ["Regrouped", "regroup"]
+
 LONG_PAUSE = 1.5
 MAX_WORDS = 40
 MAX_CHARACTERS = 50_000_000

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 import segkit
 
+__all__ = ["parse_xml"]
+
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 

@@ -11,8 +11,8 @@ from segkit_plugins.features.utterance_windows import around
 from segkit_plugins.segmenters.cohesion import Cohesion
 from segkit_plugins.segmenters.dips import (
     HONOURED,
+    capped_words,
     choose,
-    fitted,
     optional_length_parameter,
     spaced,
 )
@@ -56,7 +56,7 @@ class Average(segkit.Segmenter):
         placed = np.average([len(found.boundaries) for found in options.members], 0, weights)
         count = int(placed + 0.5)
         tolerance = self.tolerance or segkit.Length(
-            fitted(100, 0.25, document, options.topics or count + 1), "words"
+            capped_words(100, 0.25, document, options.topics or count + 1), "words"
         )
         support = np.where(mean > 0, _gathered(mean, document, tolerance), 0.0)
         support /= max(1.0, support.max())

@@ -28,12 +28,12 @@ def optional_length_parameter(help: str) -> Any:
     )
 
 
-def fitted(words: int, share: float, document: segkit.Document, topics: int | None) -> int:
+def capped_words(words: int, fraction: float, document: segkit.Document, topics: int | None) -> int:
     """So many words, but at most a share of the mean topic, so that short topics show.
 
     Without a count, a transcript is taken to have room for four topics.
     """
-    return max(1, min(words, int(share * document.size.words / (topics or 4))))
+    return max(1, min(words, int(fraction * document.size.words / (topics or 4))))
 
 
 def depth_scores(similarities: Floats) -> Floats:

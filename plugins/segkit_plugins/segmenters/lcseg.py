@@ -10,8 +10,8 @@ from segkit_plugins.features.utterance_windows import around
 from segkit_plugins.segmenters.dips import (
     HONOURED,
     at_dips,
+    capped_words,
     depth_scores,
-    fitted,
     optional_length_parameter,
 )
 
@@ -40,8 +40,8 @@ class LcSeg(segkit.Segmenter):
     )
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
-        def words(most: int, share: float) -> segkit.Length:
-            return segkit.Length(fitted(most, share, document, options.topics), "words")
+        def words(most: int, fraction: float) -> segkit.Length:
+            return segkit.Length(capped_words(most, fraction, document, options.topics), "words")
 
         feature = LexicalCohesion(
             hiatus=self.hiatus or words(1500, 1.5),

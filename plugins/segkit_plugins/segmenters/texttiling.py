@@ -4,9 +4,9 @@ import attrs
 import numpy as np
 
 import segkit
-from segkit import Floats, Ints
-from segkit_plugins.compiled import kernel
-from segkit_plugins.segmenters.dips import HONOURED, at_dips, depth_scores, fitted, spaced
+from segkit import Floats
+from segkit_plugins.features.word_windows import sliding_cosines
+from segkit_plugins.segmenters.dips import HONOURED, at_dips, capped_words, depth_scores, spaced
 
 # Hearst keeps boundaries three sequences apart.
 _SEQUENCES_APART = 3
@@ -33,8 +33,8 @@ class TextTiling(segkit.Segmenter):
     )
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
-        width = self.width or fitted(20, 0.04, document, options.topics)
-        block = self.block or max(1, fitted(600, 0.8, document, options.topics) // width)
+        width = self.width or capped_words(20, 0.04, document, options.topics)
+        block = self.block or max(1, capped_words(600, 0.8, document, options.topics) // width)
         scores = self._smoothed(gap_scores(document, width, block))
         places, offsets = width * np.arange(1, len(scores) + 1), document.words.offsets
 
@@ -71,31 +71,4 @@ def gap_scores(document: segkit.Document, width: int, block: int) -> Floats:
     gaps = np.arange(1, len(offsets) - 1)
     reach = np.minimum(np.minimum(gaps, gaps[::-1]), block)
     edges = offsets[gaps - reach], offsets[gaps], offsets[gaps + reach]
-    return _cosines(stems.ids, len(stems.vocabulary), *edges)
-
-
-@kernel
-def _cosines(ids: Ints, types: int, starts: Ints, middles: Ints, ends: Ints) -> Floats:
-    """Slide both blocks along `ids`, so that a token is touched three times whatever their size."""
-    before, after = np.zeros(types, np.int64), np.zeros(types, np.int64)
-    start = middle = end = product = squares_before = squares_after = 0
-    cosines = np.zeros(len(middles))
-    for gap in range(len(middles)):
-        for term in ids[end : ends[gap]]:
-            product += before[term]
-            squares_after += 2 * after[term] + 1
-            after[term] += 1
-        for term in ids[middle : middles[gap]]:
-            after[term] -= 1
-            product += after[term] - before[term]
-            squares_after -= 2 * after[term] + 1
-            squares_before += 2 * before[term] + 1
-            before[term] += 1
-        for term in ids[start : starts[gap]]:
-            before[term] -= 1
-            product -= after[term]
-            squares_before -= 2 * before[term] + 1
-        start, middle, end = starts[gap], middles[gap], ends[gap]
-        if product:
-            cosines[gap] = product / np.sqrt(float(squares_before) * squares_after)
-    return cosines
+    return sliding_cosines(stems.ids, np.ones(len(stems.vocabulary)), *edges)

@@ -9,7 +9,7 @@ from typing import Literal
 import attrs
 
 import segkit
-from segkit_plugins.writers.outline import numbered, one_line
+from segkit_plugins.writers.outline import numbered_topics, one_line
 
 Row = dict[str, str | float | None]
 
@@ -58,7 +58,7 @@ def _numbers(number: str) -> Row:
 
 
 def _topics(result: segkit.Result) -> Iterator[Row]:
-    for number, topic in numbered(result.segments):
+    for number, topic in numbered_topics(result.segments):
         yield _numbers(number) | {
             "start": topic.start,
             "end": topic.end,
@@ -72,7 +72,7 @@ def _topics(result: segkit.Result) -> Iterator[Row]:
 
 
 def _utterances(result: segkit.Result) -> Iterator[Row]:
-    for number, topic in numbered(result.segments):
+    for number, topic in numbered_topics(result.segments):
         if topic.subsegments:
             continue
         for index, utterance in enumerate(topic.utterances, topic.start_index):

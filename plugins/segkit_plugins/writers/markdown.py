@@ -9,7 +9,7 @@ import attrs
 import segkit
 from segkit_plugins.writers.outline import (
     length_of,
-    numbered,
+    numbered_topics,
     one_line,
     paragraphs,
     summary,
@@ -37,7 +37,7 @@ class Markdown(segkit.Writer):
     def write(self, result: segkit.Result) -> str:
         contents, body = [], []
         anchors = Counter([_anchor(one_line(result.transcript.id))])
-        for number, topic in numbered(result.segments):
+        for number, topic in numbered_topics(result.segments):
             depth = number.count(".")
             label, title = number if depth else f"{number}.", title_of(number, topic)
             entry = escaped(f"{label} {title}")

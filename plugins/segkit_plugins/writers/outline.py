@@ -14,13 +14,13 @@ def one_line(text: str) -> str:
     return " ".join((text if text.isprintable() else segkit.printable(text)).split())
 
 
-def numbered(
+def numbered_topics(
     topics: Sequence[segkit.Topic], prefix: str = ""
 ) -> Iterator[tuple[str, segkit.Topic]]:
     """Topics and sub-topics in reading order, numbered 1, 1.1, 1.2, 2 and so on."""
     for number, topic in enumerate(topics, 1):
         yield f"{prefix}{number}", topic
-        yield from numbered(topic.subsegments, f"{prefix}{number}.")
+        yield from numbered_topics(topic.subsegments, f"{prefix}{number}.")
 
 
 def title_of(number: str, topic: segkit.Topic | segkit.Segment) -> str:

@@ -9,7 +9,7 @@ import attrs
 from rich.cells import cell_len, chop_cells
 
 import segkit
-from segkit_plugins.writers.outline import length_of, numbered, one_line, summary
+from segkit_plugins.writers.outline import length_of, numbered_topics, one_line, summary
 
 _GAP = 2
 _NARROWEST_TITLE = 12
@@ -27,7 +27,7 @@ class Table(segkit.Writer):
     )
 
     def write(self, result: segkit.Result) -> str:
-        numbers, topics = zip(*numbered(result.segments), strict=True)
+        numbers, topics = zip(*numbered_topics(result.segments), strict=True)
         timed = "times" in result.document.provides
         columns = {
             "#": list(numbers),

@@ -1,4 +1,6 @@
-"""Every built-in segmenter that needs no model, on every kind of meeting."""
+"""Every built-in segmenter, on every kind of meeting."""
+
+from functools import partial
 
 import numpy as np
 import pytest
@@ -18,12 +20,19 @@ MEETINGS = {
 }
 
 
-@pytest.fixture(params=COMPONENTS)
+@pytest.fixture(scope="module", params=COMPONENTS)
 def segmenter(request):
-    built = segkit.build(segkit.Segmenter, CHEAP.get(request.param, request.param))
-    if isinstance(built, segkit.TrainableSegmenter) and built.shipped_model is None:
-        pytest.skip("needs a model")
-    return built
+    return segkit.build(segkit.Segmenter, CHEAP.get(request.param, request.param))
+
+
+@pytest.fixture(scope="module")
+def segment(segmenter):
+    """Runs the segmenter, with a newly trained model if it needs one and ships with none."""
+    model = None
+    if isinstance(segmenter, segkit.TrainableSegmenter) and segmenter.shipped_model is None:
+        training = [synthetic_meeting(seed=seed) for seed in (1, 2, 3)]
+        model = segkit.train(training, segmenter=segmenter)
+    return partial(segkit.segment, segmenter=segmenter, model=model)
 
 
 @pytest.fixture(params=MEETINGS)
@@ -31,18 +40,18 @@ def meeting(request):
     return MEETINGS[request.param]
 
 
-def test_it_is_repeatable(segmenter, meeting):
-    first, second = (segkit.segment(meeting, segmenter=segmenter) for _ in range(2))
+def test_it_is_repeatable(segment, meeting):
+    first, second = (segment(meeting) for _ in range(2))
     assert first.segments == second.segments
     np.testing.assert_array_equal(first.probabilities, second.probabilities)
 
 
-def test_a_count_is_exact_or_refused(segmenter, meeting):
+def test_a_count_is_exact_or_refused(segmenter, segment, meeting):
     size = len(meeting.utterances)
     for topics in {1, min(2, size), min(7, size), size}:
         if "topics" in segmenter.honours:
-            found = segkit.segment(meeting, segmenter=segmenter, topics=topics)
+            found = segment(meeting, topics=topics)
             assert len(found.segments) == topics
         else:
             with pytest.raises(segkit.OptionError, match="cannot honour --topics"):
-                segkit.segment(meeting, segmenter=segmenter, topics=topics)
+                segment(meeting, topics=topics)

@@ -43,29 +43,40 @@ class Tables(NamedTuple):
 Counts = NDArray[np.int32]
 
 
+class State(NamedTuple):
+    """The arrays of one chain that a move works on. A move changes only `opens` and `scratch`.
+
+    Attributes:
+        lanes: One item for each topic. As part of the type, it lets the compiler unroll loops.
+        running: Shape (utterances + 1, topics): the topic counts before each utterance.
+        odds: Shape (utterances,): the features' log odds of a boundary.
+        opens: Shape (utterances + 1,): true at both ends and at the boundaries.
+        scratch: Shape (utterances + 1,): working space.
+    """
+
+    lanes: tuple[int, ...]
+    tables: Tables
+    running: Counts
+    odds: Floats
+    opens: Bools
+    scratch: Floats
+
+
 @kernel
-def _split_weights(
-    lanes: tuple[int, ...],
-    tables: Tables,
-    running: Counts,
-    odds: Floats,
-    start: int,
-    end: int,
-    places: tuple[int, int],
-    out: Floats,
-) -> float:
+def _split_weights(state: State, start: int, end: int, places: tuple[int, int]) -> float:
     """Set `out[u]` to the log weight of `start:u` and `u:end`, for u in the range `places`.
 
     Returns:
         The log weight of `start:end`.
     """
+    tables, running, odds, out = state.tables, state.running, state.odds, state.scratch
     rising, positions, lengths = tables.topic_rising, tables.positions, tables.lengths
     earliest, latest = tables.earliest, tables.latest
     first, last, stop = np.uint64(start), np.uint64(end), np.uint64(places[1])
     for place in range(np.uint64(places[0]), stop + np.uint64(1)):
         u = last if place == stop else np.uint64(place)
         left = right = -0.0
-        for t in range(len(lanes)):
+        for t in range(len(state.lanes)):
             left += rising[np.uint32(running[u, t] - running[first, t])]
             right += rising[np.uint32(running[last, t] - running[u, t])]
         for unit in range(len(positions)):
@@ -107,17 +118,10 @@ def _draw(weights: Floats, start: int, end: int, uniform: float) -> int:
 
 
 @kernel
-def flip(
-    lanes: tuple[int, ...],
-    tables: Tables,
-    running: Counts,
-    odds: Floats,
-    opens: Bools,
-    noise: Floats,
-    scratch: Floats,
-) -> None:
+def flip(state: State, noise: Floats) -> None:
     """Redraw whether each utterance opens a segment, in order. `noise` is uniform."""
-    size, counts = len(opens) - 1, tables.counts
+    opens, scratch = state.opens, state.scratch
+    size, counts = len(opens) - 1, state.tables.counts
     segments = 0
     for u in range(np.uint64(size)):
         segments += opens[u]
@@ -128,7 +132,7 @@ def flip(
             # Take this boundary out; the draw below may put it back.
             opens[first], end, stop = False, _next_open(opens, first), first + 1
             segments -= 1
-        whole = _split_weights(lanes, tables, running, odds, start, end, (first, stop), scratch)
+        whole = _split_weights(state, start, end, (first, stop))
         whole += counts[segments] - counts[segments + 1]
         for u in range(np.uint64(first), np.uint64(stop)):
             first += 1
@@ -141,23 +145,16 @@ def flip(
 
 
 @kernel
-def shift(
-    lanes: tuple[int, ...],
-    tables: Tables,
-    running: Counts,
-    odds: Floats,
-    opens: Bools,
-    noise: Floats,
-    scratch: Floats,
-) -> None:
+def shift(state: State, noise: Floats) -> None:
     """Redraw every fourth boundary's place between its neighbours; `noise[0]` picks the first."""
+    opens, scratch = state.opens, state.scratch
     size, start, number = len(opens) - 1, _ZERO, 1
     first = int(noise[0] * _STRIDE)
     place = _next_open(opens, start)
     while place < size:
         end = _next_open(opens, place)
         if number % _STRIDE == first:
-            _split_weights(lanes, tables, running, odds, start, end, (start + 1, end), scratch)
+            _split_weights(state, start, end, (start + 1, end))
             opens[place] = False
             place = _draw(scratch, start, end, noise[number])
             opens[place] = True
@@ -165,16 +162,9 @@ def shift(
 
 
 @kernel
-def relocate(
-    lanes: tuple[int, ...],
-    tables: Tables,
-    running: Counts,
-    odds: Floats,
-    opens: Bools,
-    noise: Floats,
-    scratch: Floats,
-) -> None:
+def relocate(state: State, noise: Floats) -> None:
     """Take out one boundary, picked by `noise[0]`, and redraw its place among all utterances."""
+    opens, scratch = state.opens, state.scratch
     size, boundaries = len(opens) - 1, 0
     for u in range(1, size):
         boundaries += opens[u]
@@ -186,7 +176,7 @@ def relocate(
     opens[old] = False
     while start < size:
         end = _next_open(opens, start)
-        whole = _split_weights(lanes, tables, running, odds, start, end, (start + 1, end), scratch)
+        whole = _split_weights(state, start, end, (start + 1, end))
         if whole == -math.inf:
             # The merged segment is forbidden, so only a boundary inside it will do.
             opens[_draw(scratch, start, end, noise[1])] = True

@@ -8,7 +8,7 @@ import numpy as np
 
 from segkit import Floats, Ints
 from segkit_plugins.segmenters.bayes import boundary_moves
-from segkit_plugins.segmenters.bayes.model import Model
+from segkit_plugins.segmenters.bayes.model import TopicModel
 from segkit_plugins.segmenters.bayes.schedule import Schedule
 from segkit_plugins.segmenters.bayes.token_sweep import count_topics, sweep_tokens
 
@@ -22,7 +22,7 @@ class Chain:
         log_joints: The log joint of each kept state.
     """
 
-    def __init__(self, model: Model, schedule: Schedule, rng: np.random.Generator):
+    def __init__(self, model: TopicModel, schedule: Schedule, rng: np.random.Generator):
         self.model, self._rng = model, rng
         self._moves = [getattr(boundary_moves, name) for name in schedule.moves]
         self._refresh, self._kept = schedule.refresh, schedule.kept
@@ -86,12 +86,15 @@ class Chain:
         count_topics(self._lanes, model.utterance_of, self._assigned, self.running)
 
     def _redraw_boundaries(self) -> None:
-        tables, odds, opens = self.model.tables, self._odds, self._opens
+        odds, opens = self._odds, self._opens
+        state = boundary_moves.State(
+            self._lanes, self.model.tables, self.running, odds, opens, self._scratch
+        )
         for move in self._moves:
             noise = self._rng.random(
                 len(odds) if move is boundary_moves.flip else np.count_nonzero(opens)
             )
-            move(self._lanes, tables, self.running, odds, opens, noise, self._scratch)
+            move(state, noise)
 
     def _redraw_odds(self, *, draw: bool) -> None:
         """Draw the features' parameters given the boundaries, unless the first ones are to stay."""

@@ -18,7 +18,7 @@ _WORDS_PER_SEGMENT, _SEVERAL, _FEWEST_WORDS = 1400, 8, 300
 
 
 @attrs.frozen(eq=False)
-class Model:
+class TopicModel:
     """The words, priors and evidence, as the kernels need them."""
 
     document: segkit.Document
@@ -44,7 +44,7 @@ class Model:
         topics: int,
         alpha: float,
         beta: float,
-    ) -> Model:
+    ) -> TopicModel:
         """Tabulate everything that does not depend on a chain's state."""
         priors, tokens = PriorTables.of(options.priors, document), len(terms.ids)
         normaliser = -log_rising(topics * alpha, tokens)

@@ -19,7 +19,7 @@ from segkit_plugins.segmenters.bayes.diagnostics import (
     effective_sample_size,
     r_hat,
 )
-from segkit_plugins.segmenters.bayes.model import Model
+from segkit_plugins.segmenters.bayes.model import TopicModel
 from segkit_plugins.segmenters.bayes.schedule import Schedule
 
 _TOP_WORDS = 10
@@ -50,7 +50,7 @@ class Run:
     notes: tuple[str, ...]
 
 
-def sample(model: Model, schedule: Schedule) -> Run:
+def sample(model: TopicModel, schedule: Schedule) -> Run:
     """Run the chains. Each has its own generator, so threads do not change the result."""
     seeds = np.random.SeedSequence(model.options.seed).spawn(schedule.chains)
     stop = threading.Event()

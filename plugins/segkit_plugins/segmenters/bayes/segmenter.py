@@ -19,7 +19,7 @@ from segkit_plugins.inference import (
     with_confidence,
 )
 from segkit_plugins.segmenters.bayes.boundary_moves import Counts
-from segkit_plugins.segmenters.bayes.model import Model
+from segkit_plugins.segmenters.bayes.model import TopicModel
 from segkit_plugins.segmenters.bayes.run import Run, sample
 from segkit_plugins.segmenters.bayes.schedule import Schedule
 
@@ -95,7 +95,7 @@ class Bayes(segkit.Segmenter):
         """Draw from the posterior on one document, which may be several joined."""
         return sample(self.model(document, options), self.schedule(options))
 
-    def model(self, document: segkit.Document, options: segkit.Options) -> Model:
+    def model(self, document: segkit.Document, options: segkit.Options) -> TopicModel:
         """The model that the parameters describe."""
         terms = document.content if self.vocabulary == "content" else document.words
         if self.vocabulary == "none":
@@ -105,7 +105,9 @@ class Bayes(segkit.Segmenter):
             evidence = [attrs.evolve(item, sign=0) for item in evidence]
         # One value for all lengths finds no topics in a short meeting, or too many in a long one.
         beta = self.beta or float(np.clip(document.size.words / 60_000, 0.03, 0.3))
-        return Model.of(document, options, terms, evidence, self.latent_topics, self.alpha, beta)
+        return TopicModel.of(
+            document, options, terms, evidence, self.latent_topics, self.alpha, beta
+        )
 
     def schedule(self, options: segkit.Options) -> Schedule:
         """The run that the parameters describe."""

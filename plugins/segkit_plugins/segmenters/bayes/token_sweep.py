@@ -19,7 +19,7 @@ _27, _30, _31, _32, _LOW = map(np.uint64, (27, 30, 31, 32, 2**32 - 1))
 
 
 @kernel
-def _less(a: float, b: float) -> np.uint64:
+def _is_below(a: float, b: float) -> np.uint64:
     """1 if a < b, for floats without a sign. Comparing their bits spares the busy float units."""
     return np.uint64(np.float64(a).view(np.uint64) < np.float64(b).view(np.uint64))
 
@@ -89,10 +89,10 @@ def sweep_tokens(
                 new = np.uint64(0)
                 for t in range(half):
                     low += word_topic[row + np.uint64(t)] * bound[t]
-                    new += _less(low, below)
+                    new += _is_below(low, below)
                 for t in range(len(lanes) - 1, half, -1):
                     high += word_topic[row + np.uint64(t)] * bound[t]
-                    new += _less(above, high)
+                    new += _is_below(above, high)
                 ceiling = bound[new] * in_all[new]
                 if np.int64(bits & _LOW) * 2.0**-32 * ceiling < in_segment[new]:
                     break

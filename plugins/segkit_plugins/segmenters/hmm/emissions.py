@@ -52,7 +52,7 @@ class Vocabulary:
             terms, ids = terms.where(kept), ids[kept]
         return ids[terms.ids], terms.offsets
 
-    def unknown_share(self, terms: segkit.Terms) -> float:
+    def unknown_fraction(self, terms: segkit.Terms) -> float:
         """The share of the tokens that are neither kept nor dropped."""
         unknown = np.array([word not in self._ids for word in terms.vocabulary], np.bool_)
         return int(unknown[terms.ids].sum()) / max(1, len(terms.ids))

@@ -18,8 +18,8 @@ MAX_VOCABULARY = 2_000_000
 # Larger counts are trusted as they are.
 _DISCOUNTED = 5
 # A probability is stored as a whole number of these parts of a nat, its cost.
-_PARTS = 1000
-_MAX_COST = 50 * _PARTS
+_STEPS_PER_NAT = 1000
+_MAX_COST = 50 * _STEPS_PER_NAT
 
 
 def grams_of(ids: Ints, offsets: Ints, size: int, order: int) -> Ints:
@@ -50,17 +50,19 @@ def estimate(grams: Ints, size: int, order: int) -> list[dict[str, list[int]]]:
         seen, counts = np.unique(grams % (size + 1) ** length, return_counts=True)
         # Most trigrams occur once. They say little, and would let a reader rebuild sentences.
         kept = counts >= (2 if length == 3 else 1)
-        shares = discounted(counts) * kept
+        kept_counts = discounted(counts) * kept
         _, history = np.unique(seen // (size + 1), return_inverse=True)
         totals = np.bincount(history, counts)
         # A history whose counts are all trusted must still leave something for other words.
-        totals = totals + (np.bincount(history, shares) >= totals)
-        costs = np.ceil(-_PARTS * np.log(shares[kept] / totals[history[kept]])).astype(np.int64)
+        totals = totals + (np.bincount(history, kept_counts) >= totals)
+        costs = np.ceil(-_STEPS_PER_NAT * np.log(kept_counts[kept] / totals[history[kept]])).astype(
+            np.int64
+        )
         tables.append({"gaps": np.diff(seen[kept], prepend=-1).tolist(), "costs": costs.tolist()})
     return tables
 
 
-class _Level(NamedTuple):
+class _Order(NamedTuple):
     grams: Ints
     probabilities: Floats
     histories: Ints
@@ -73,18 +75,18 @@ class Ngrams:
     def __init__(self, tables: Sequence[Mapping[str, Any]], fallback: Floats):
         """Check the `tables` from `estimate`. Unigrams back off to `fallback`, shape (size,)."""
         self._fallback, self._base = fallback, len(fallback) + 1
-        self._levels: list[_Level] = []
+        self._orders: list[_Order] = []
         for table in tables:
-            self._levels.append(self._next_level(table))
+            self._orders.append(self._next_order(table))
 
-    def _next_level(self, table: Mapping[str, Any]) -> _Level:
-        size, limit = self._base - 1, self._base ** (len(self._levels) + 1)
+    def _next_order(self, table: Mapping[str, Any]) -> _Order:
+        size, limit = self._base - 1, self._base ** (len(self._orders) + 1)
         gaps, costs = _whole(table["gaps"], limit), _whole(table["costs"], _MAX_COST)
         grams = np.cumsum(gaps) - 1
         outside = (grams < 0) | (grams >= limit) | (grams % self._base == size)
         if len(gaps) != len(costs) or outside.any():
             raise ValueError("an n-gram table does not match the vocabulary")
-        probabilities = np.exp(-costs / _PARTS)
+        probabilities = np.exp(-costs / _STEPS_PER_NAT)
         histories, history, followers = np.unique(
             grams // self._base, return_inverse=True, return_counts=True
         )
@@ -94,16 +96,16 @@ class Ngrams:
         # A history that every word has followed has nothing to back off for.
         probabilities /= np.where(followers == size, taken, 1)[history]
         spare = 1 - np.bincount(history, self.probabilities(grams))
-        return _Level(grams, probabilities, histories, (1 - taken) / spare.clip(1e-15))
+        return _Order(grams, probabilities, histories, (1 - taken) / spare.clip(1e-15))
 
     def probabilities(self, grams: Ints) -> Floats:
         """The probability of each gram's last word, given the others."""
         found = self._fallback[grams % self._base]
-        for length, level in enumerate(self._levels, 1):
-            if len(level.grams):
+        for length, order in enumerate(self._orders, 1):
+            if len(order.grams):
                 tails = grams % self._base**length
-                found = found * _look_up(level.histories, level.back_offs, tails // self._base, 1.0)
-                found = _look_up(level.grams, level.probabilities, tails, found)
+                found = found * _look_up(order.histories, order.back_offs, tails // self._base, 1.0)
+                found = _look_up(order.grams, order.probabilities, tails, found)
         return found
 
 

@@ -153,7 +153,7 @@ class Hmm(segkit.TrainableSegmenter):
 
 def _vocabulary_notes(model: Trained, document: segkit.Document) -> tuple[str, ...]:
     """A note if most words are unknown; an error if that is because the language is another."""
-    unknown = model.emissions.vocabulary.unknown_share(document.words)
+    unknown = model.emissions.vocabulary.unknown_fraction(document.words)
     if unknown <= 0.5:
         return ()
     fact = f"the hmm model does not know {unknown:.0%} of the words"

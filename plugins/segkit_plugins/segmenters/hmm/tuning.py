@@ -14,7 +14,7 @@ from segkit_plugins.metrics.windows import ExtendedPk, ExtendedWindowDiff
 PENALTIES = (3.0, 4.0, 6.0, 8.0, 11.0, 15.0)
 WEIGHTS = (0.1, 0.15, 0.2, 0.3, 0.4, 0.55, 0.75, 1.0)
 # The window metrics reward placing no boundary, so a setting must reach this share of the marks.
-LEAST_SHARE = 0.75
+LEAST_FRACTION = 0.75
 FEW_MEETINGS = 5
 
 
@@ -78,7 +78,7 @@ def best(trials: Sequence[Trial], marked: float) -> Trial:
     """The least ePk + eWD of those near enough to the `marked` number of boundaries, or nearest."""
 
     def rank(candidate: Trial) -> tuple[float, float, float]:
-        shortfall = max(0.0, LEAST_SHARE * marked - candidate.boundaries)
+        shortfall = max(0.0, LEAST_FRACTION * marked - candidate.boundaries)
         oddness = float(np.square(np.log(candidate.setting) - np.log(USUAL)).sum())
         return shortfall, candidate.epk + candidate.ewd, oddness
 

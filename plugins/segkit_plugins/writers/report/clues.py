@@ -70,7 +70,7 @@ def clues_by_index(result: segkit.Result) -> dict[int, Clues]:
             found[index] = Clues(
                 pause=None if np.isnan(pauses[index]) else float(pauses[index]),
                 speakers=(one_line(last.speaker or ""), one_line(first.speaker or "")),
-                opening=_opening(topic),
+                opening=_first_words(topic),
                 stopping=only_in(before, topic),
                 starting=only_in(topic, before),
                 weights=_weights(topic),
@@ -88,7 +88,7 @@ def _pauses(document: segkit.Document) -> segkit.Floats:
     return pauses
 
 
-def _opening(topic: segkit.Topic) -> str:
+def _first_words(topic: segkit.Topic) -> str:
     """Several utterances if need be, since the first is often a bare "OK"."""
     text = one_line(" ".join(utterance.text for utterance in topic.utterances[:4]))
     if len(text) <= _OPENING_CHARACTERS:

@@ -39,18 +39,18 @@ def _environment() -> jinja2.Environment:
 
 
 def _render(template: str, result: segkit.Result, lanes: Lanes, **values: object) -> str:
-    shares = (100 * lanes.axis.share(lanes.axis.edges)).round(3)
+    percentages = (100 * lanes.axis.fraction(lanes.axis.edges)).round(3)
     return (
         _environment()
         .get_template(template)
         .render(
             name=outline.one_line(result.transcript.id),
             summary=outline.summary(result),
-            topics=dict(outline.numbered(result.segments)),
+            topics=dict(outline.numbered_topics(result.segments)),
             blocks={block.number: block for block in (*lanes.topics, *lanes.subtopics)},
             lanes=lanes,
             axis=lanes.axis,
-            x=shares.tolist(),
+            x=percentages.tolist(),
             length=partial(outline.length_of, result),
             **values,
         )
@@ -103,7 +103,7 @@ class Notebook(segkit.Writer):
 
 
 def _columns(axis: Axis, positions: segkit.Floats) -> segkit.Ints:
-    columns: segkit.Ints = np.rint(axis.share(positions) * RESOLUTION).astype(np.int64)
+    columns: segkit.Ints = np.rint(axis.fraction(positions) * RESOLUTION).astype(np.int64)
     return columns
 
 

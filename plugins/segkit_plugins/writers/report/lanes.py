@@ -10,7 +10,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats
-from segkit_plugins.writers.outline import counted, numbered, one_line, title_of
+from segkit_plugins.writers.outline import counted, numbered_topics, one_line, title_of
 
 # However long the meeting, a lane holds at most this many marks.
 RESOLUTION = 10_000
@@ -49,7 +49,7 @@ class Axis:
         """From the first edge to the last; above 0."""
         return float(self.edges[-1] - self.edges[0])
 
-    def share(self, position: Any) -> Any:
+    def fraction(self, position: Any) -> Any:
         """Positions as numbers from 0 to 1."""
         return (position - self.edges[0]) / self.length
 
@@ -91,7 +91,7 @@ class Voice:
     """A speaker's share of the words, and spans of speech, shape (spans, 2), on the axis."""
 
     name: str
-    share: float
+    fraction: float
     spans: Floats
 
 
@@ -117,7 +117,7 @@ class Lanes:
         axis = Axis.of(result.document)
         blocks = [
             _block(number, topic, COLOURS[(int(number.partition(".")[0]) - 1) % len(COLOURS)])
-            for number, topic in numbered(result.segments)
+            for number, topic in numbered_topics(result.segments)
         ]
         marks = enumerate(_marks(result.transcript, reference), 1)
         return cls(
@@ -150,7 +150,7 @@ def _marks(transcript: segkit.Transcript, name: str) -> Sequence[segkit.Segment]
 
 
 def _peaks(axis: Axis, probabilities: Floats) -> Floats:
-    columns = np.rint(axis.share(axis.edges[:-1]) * RESOLUTION)
+    columns = np.rint(axis.fraction(axis.edges[:-1]) * RESOLUTION)
     firsts = np.flatnonzero(np.diff(columns, prepend=-1))
     peaks = np.column_stack([axis.edges[firsts], np.maximum.reduceat(probabilities, firsts)])
     visible: Floats = peaks[peaks[:, 1] >= 0.005]

@@ -65,7 +65,7 @@ def test_report_shows_the_segmenters_evidence(result, evidence, rows):
 def test_lanes(result):
     lanes = Lanes.of(result, "top")
     assert lanes.peaks.tolist() == [[12.5, 0.9], [19, 0.1]]
-    assert [(voice.name, voice.share, voice.spans.tolist()) for voice in lanes.voices] == [
+    assert [(voice.name, voice.fraction, voice.spans.tolist()) for voice in lanes.voices] == [
         ("Ann", 18 / 23, [[0, 10], [12.5, 30]]),
         ("Bob", 5 / 23, [[4, 6], [31, 40]]),
     ]
@@ -81,7 +81,7 @@ def test_lanes_stay_small_and_keep_the_highest_peak():
     assert lanes.peaks[lanes.peaks[:, 1].argmax()] == pytest.approx([12346, 1], abs=3)
     assert lanes.peaks[:, 1].max() == 1
     assert (len(lanes.voices), lanes.voices[-1].name) == (10, "31 others")
-    assert sum(voice.share for voice in lanes.voices) == pytest.approx(1)
+    assert sum(voice.fraction for voice in lanes.voices) == pytest.approx(1)
 
 
 def test_report_sets_the_reference_beside_the_result(result):

@@ -11,7 +11,7 @@ import segkit
 from segkit.testing import synthetic_meeting
 from segkit_plugins.segmenters.bayes.segmenter import Bayes
 
-PAPERS = Path(__file__).parents[3] / "contrib" / "papers"
+PAPERS = Path(__file__).parents[4] / "contrib" / "papers"
 
 
 @pytest.fixture
@@ -42,14 +42,14 @@ def test_an_interrupted_run_goes_on(dowman, monkeypatch, tmp_path):
     with pytest.raises(SystemExit, match="goes on"):
         dowman.main()
     dowman.main()
-    assert len(runs) == len(list((tmp_path / "cells").iterdir())) + 1
+    assert len(runs) == len(list((tmp_path / "cells").rglob("output.pkl"))) + 1
     report = (tmp_path / "dowman.md").read_text("utf-8")
     assert report.count("\n## ") == report.count("| `none` |") == 7
     assert len(list(tmp_path.glob("*.png"))) >= 2
 
 
 def test_the_cut_is_the_closest_threshold(dowman, tmp_path):
-    protocol = dowman.Protocol(Path("icsi.zip"), dowman.Cells(tmp_path))
+    protocol = dowman.Protocol(Path("icsi.zip"), dowman.cells_in(tmp_path))
     assert protocol.reference.tolist() == [110, 230, 340]
     for chances, expected in (
         ([0, 0.9, 0.1, 0.5, 0.7, 0], [1, 3, 4]),

@@ -2,8 +2,8 @@
 import pytest
 
 import segkit
-from segkit_plugins.languages import SNOWBALL
 from segkit_plugins.languages.phrases import phrases
+from segkit_plugins.languages.snowball import NAMES
 
 SAMPLES = {
     "en": "So the next item is the budget. We have spent more than we planned, and I would like to know why.",
@@ -53,7 +53,7 @@ def test_tokens(code, text, tokens):
     assert segkit.build(segkit.Language, code).tokenize(text) == tokens
 
 
-@pytest.mark.parametrize("code", SNOWBALL)
+@pytest.mark.parametrize("code", NAMES)
 def test_every_snowball_language_stems(code):
     assert len(segkit.build(segkit.Language, code).stem(["a", "b"])) == 2
 
