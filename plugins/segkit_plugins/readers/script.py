@@ -59,12 +59,12 @@ class Script:
         self._headings.append((len(self._rows), level, " ".join(title.split())))
 
     def transcript(
-        self, *, overlap: float = 0.0, one_topic: bool = False, as_cut: bool = False
+        self, *, overlap: float = False, one_topic: bool = False, as_cut: bool = False
     ) -> segkit.Transcript:
         """The speech, regrouped, with the headings as the reference `top`.
 
         Args:
-            overlap: If it is not zero, turns that overlap are sorted by start. Otherwise the file's
+            overlap: If it is true, turns that overlap are sorted by start. Otherwise the file's
                 order always stays.
             one_topic: A single topic counts as a reference.
             as_cut: Each piece of speech is one utterance, without regrouping.

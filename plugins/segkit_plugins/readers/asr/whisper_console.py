@@ -8,7 +8,6 @@ import attrs
 import segkit
 from segkit_plugins.readers import names, precedence
 from segkit_plugins.readers.clock import CLOCK
-from segkit_plugins.readers.exports.base import OVERLAP
 from segkit_plugins.readers.lines import left_out, opening, read_lines
 from segkit_plugins.readers.script import Script
 
@@ -63,4 +62,4 @@ class Console(segkit.CorpusReader):
                 script.at(lines[index], match[1], match[2])
             script.say(text, apart=new_turn)
             new_turn = lines[index].text.endswith("[SPEAKER_TURN]")
-        return [script.transcript(overlap=OVERLAP)]
+        return [script.transcript(overlap=True)]
