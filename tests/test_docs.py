@@ -1,20 +1,24 @@
-"""Runs the docs' examples. docs/reference/architecture.md gives the conventions."""
+"""Checks the docs' examples, links and lists. docs/reference/architecture.md gives the conventions."""
 
 import os
 import re
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from markdown_it import MarkdownIt
 
+import segkit
 from fresh_registry import fresh_registry  # noqa: F401
 from segkit.interfaces import KINDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PACKAGE_PAGES = sorted((ROOT / "contrib").glob("*/README.md"))
 TUTORIAL = ROOT / "docs" / "plugins" / "tutorial.md"
 
 
@@ -91,3 +95,46 @@ def test_each_interface_has_a_page_with_its_methods(kind):
     page = (ROOT / "docs" / "plugins" / f"{kind}.md").read_text("utf-8")
     members = [name for name in vars(KINDS[kind]) if name[0] != "_" and name != "kind"]
     assert [name for name in members if f"`{name}" not in page] == []
+
+
+def test_the_readme_shows_what_its_first_command_prints(cli, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    command, shown = blocks(ROOT / "README.md", "sh", "text")[:2]
+    arguments = command.content.rpartition("bin/segkit ")[2].split()
+    assert cli(*arguments).out == shown.content
+
+
+def test_the_python_page_names_everything_public():
+    page = (ROOT / "docs" / "reference" / "python.md").read_text("utf-8")
+    assert set(segkit.__all__) - set(re.findall(r"`(\w+)[`(]", page)) == set()
+
+
+def parsed(page):
+    return MarkdownIt().enable("table").parse(page.read_text("utf-8"))
+
+
+def links(page):
+    """The targets of the page's relative links and images."""
+    inline = [child for token in parsed(page) for child in token.children or ()]
+    targets = [token.attrGet("href") or token.attrGet("src") for token in inline]
+    return [urlsplit(target) for target in targets if target and not urlsplit(target).scheme]
+
+
+def anchors(page):
+    """The anchors that GitHub gives the page's headings."""
+    headings = [text for tag, text in pairwise(parsed(page)) if tag.type == "heading_open"]
+    return {re.sub(r"[^\w -]", "", text.content.lower()).replace(" ", "-") for text in headings}
+
+
+@pytest.mark.parametrize("page", PAGES + PACKAGE_PAGES, ids=lambda p: str(p.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    for link in links(page):
+        target = page.parent / link.path if link.path else page
+        assert target.exists(), link.geturl()
+        assert not link.fragment or link.fragment in anchors(target), link.geturl()
+
+
+def test_every_page_is_in_an_index():
+    indexes = [ROOT / "README.md", *(ROOT / "docs").rglob("README.md")]
+    listed = {(index.parent / link.path).resolve() for index in indexes for link in links(index)}
+    assert {page.resolve() for page in PAGES[1:]} - listed == set()
