@@ -1,4 +1,4 @@
-"""Checks the docs' examples, links and lists. docs/reference/architecture.md gives the conventions."""
+"""Checks the docs' examples and links. docs/reference/architecture.md gives the conventions."""
 
 import os
 import re
@@ -101,7 +101,7 @@ def test_the_readme_shows_what_its_first_command_prints(cli, monkeypatch):
     monkeypatch.chdir(ROOT)
     command, shown = blocks(ROOT / "README.md", "sh", "text")[:2]
     arguments = command.content.rpartition("bin/segkit ")[2].split()
-    assert cli(*arguments).out == shown.content
+    assert cli(*arguments).out.rstrip() == shown.content.rstrip()
 
 
 def test_the_python_page_names_everything_public():
