@@ -24,7 +24,7 @@ def _archive(folder: Path, originals: list[Path], size: int) -> Path:
 
 
 def tables(corpora: Path) -> Iterator[tuple[str, list[list[str]]]]:
-    """AMI's meetings as WebVTT files, repeated; each becomes a table."""
+    """Time the command on folders that hold many copies of AMI's meetings as WebVTT files."""
     rows = [["meetings", "run", "seconds", "meetings a second", "largest process"]]
     with tempfile.TemporaryDirectory() as name:
         folder, originals = Path(name), []

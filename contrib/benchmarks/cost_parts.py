@@ -42,7 +42,7 @@ def _milliseconds(job: Callable[[], object]) -> str:
 
 
 def tables(corpora: Path) -> Iterator[tuple[str, list[list[str]]]]:
-    """Milliseconds, in process."""
+    """Time each component within this process, in milliseconds."""
     short, long = (
         {label: _milliseconds(job) for label, job in _jobs(hours_of(corpora, hours))}
         for hours in (1, 100)

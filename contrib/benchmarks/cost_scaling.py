@@ -14,7 +14,7 @@ HOURS = (1, 10, 100)
 
 
 def cost(job: Callable[[], object]) -> tuple[float, float]:
-    """The least seconds of some runs, and the peak megabytes that one allocates."""
+    """The seconds that the fastest of several runs takes, and the peak megabytes of one run."""
     times: list[float] = []
     while sum(times) < 15 and len(times) < 9:
         started = time.perf_counter()
@@ -28,7 +28,7 @@ def cost(job: Callable[[], object]) -> tuple[float, float]:
 
 
 def tables(corpora: Path) -> Iterator[tuple[str, list[list[str]]]]:
-    """From utterances to titled topics, with default settings, and with a count."""
+    """Time the work from utterances to titled topics, with and without a number of topics."""
     meetings = [hours_of(corpora, hours) for hours in HOURS]
     model = segkit.train(corpora / "icsi.zip", segmenter="hmm", meetings="Bro02*")
     rows = [["segmenter", *(f"{hours} h" for hours in HOURS), "time grows", "memory grows"]]

@@ -1,4 +1,4 @@
-"""Other packages as segkit segmenters, so that the same code scores them."""
+"""Wraps other packages as segkit segmenters, so that the same code scores them."""
 
 import numpy as np
 from nltk.tokenize.texttiling import TextTilingTokenizer

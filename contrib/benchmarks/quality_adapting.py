@@ -1,4 +1,4 @@
-"""What adapting the default gains: half of a set trains, the other half is scored, and back."""
+"""Measures the gain from adapting the default model, by two-fold cross-validation on each set."""
 
 from collections.abc import Iterator
 from pathlib import Path

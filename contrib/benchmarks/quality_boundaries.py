@@ -27,7 +27,7 @@ def cell(summary: dict[str, float]) -> str:
 
 
 def tables(corpora: Path) -> Iterator[tuple[str, list[list[str]]]]:
-    """Every system on every set, and how sure the default's lead is."""
+    """Score every system on every set, and test whether the default's lead is significant."""
     rows = [["system", *NAMES]]
     for label, options in SYSTEMS.items():
         reads = NAMES[:4] if "nltk" in label else NAMES
@@ -38,7 +38,7 @@ def tables(corpora: Path) -> Iterator[tuple[str, list[list[str]]]]:
         rows.append([label, *cells, *[""] * (len(NAMES) - len(reads))])
     yield "Pk / WindowDiff / F1 (boundaries a meeting)", rows
 
-    rows = [["set", "meetings", "Pk less `none`'s", "F1 less `cohesion`'s"]]
+    rows = [["set", "meetings", "Pk minus `none`'s", "F1 minus `cohesion`'s"]]
     for name in NAMES:
         found = segkit.evaluate(scored(corpora, name), segmenter=["crf", "cohesion"])
         crf, cohesion = found.segmenters

@@ -1,4 +1,4 @@
-"""The default beyond its boundaries: other cuts, confidence, sub-topics and single topics."""
+"""Scores the default on other forms of transcript, confidence, sub-topics and single topics."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -57,7 +57,7 @@ def _reliability(corpora: Path) -> Table:
                 )
             )
     stated, right = np.transpose(found)
-    rows = [["confidence", "boundaries", "mean confidence", "share right"]]
+    rows = [["confidence", "boundaries", "mean confidence", "fraction correct"]]
     for low, high in pairwise((0, 0.5, 0.6, 0.7, 0.8, 0.9, 1)):
         inside = (stated > low) & (stated <= high)
         rows.append(
@@ -72,7 +72,7 @@ def _reliability(corpora: Path) -> Table:
 
 
 def _subtopics(corpora: Path) -> Table:
-    rows = [["set", "`--depth 2`", "the same topics, parted evenly", "`none`"]]
+    rows = [["set", "`--depth 2`", "the same topics, split evenly", "`none`"]]
     for name in (GALLEY, AMI):
         ours, even = [], []
         for meeting in validation(corpora, name):

@@ -1,4 +1,4 @@
-"""Meetings of a wanted length, as the files that users have."""
+"""Builds meetings of a chosen length, in the file formats that users have."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -9,7 +9,7 @@ import attrs
 
 import segkit
 
-# One of Galley's 25: 57 minutes, with the corpus's usual number of utterances.
+# This is one of Galley's 25 meetings. It lasts 57 minutes, and has a typical number of utterances.
 HOUR = "Bmr018"
 
 

@@ -12,7 +12,8 @@ from samples import HOUR
 from segkit.registry.local import load_file
 from segkit.scaffold import create
 
-# Each pair poses the same kind of problem: lengths in words of one mean, or one more feature.
+# The two components of a pair do the same kind of work. Both priors weigh lengths in words with the
+# same mean, and both features add one value for each utterance.
 PAIRS = {
     "prior": ("priors", "outside-prior:typical=1100", "gamma:shape=6"),
     "feature": ("features", "outside-feature", "overlap:likelihood=normal"),

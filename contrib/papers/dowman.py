@@ -57,7 +57,7 @@ class Report:
         self.short = evolve(best, sweeps=short_sweeps, samples=20)
 
     def sections(self) -> Iterator[str]:
-        """Markdown. The figures are saved on the way."""
+        """Each section as Markdown. The figures are saved as a side effect."""
         yield (
             f"# Dowman et al. (2008), reproduced\n\nOne chain a cell, seed {self.best.seed}, "
             f"{self.best.sweeps:,} sweeps (Table II: {self.short.sweeps:,}). The reference has "
@@ -113,7 +113,8 @@ class Report:
         between = np.isin(reference, self.protocol.meeting_starts)
 
         def spread(found: Ints) -> list[str]:
-            # The sequence's ends count, so that placing nothing has a distance too.
+            # Both ends of the sequence count as boundaries, so that a result without any also has a
+            # distance.
             edges = np.concatenate(([0], found, [len(self.protocol.scored)]))
             gaps = np.abs(reference[:, None] - edges).min(1)
             return [
@@ -196,9 +197,15 @@ def main() -> None:
     """Print the report, and save it beside its figures and cells."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="the ICSI zip or folder, in its NXT layout")
-    parser.add_argument("--output", type=Path, required=True, help="a folder; rerun to go on")
-    parser.add_argument("--sweeps", type=int, default=600, help="for a cell; the paper ran 200000")
-    parser.add_argument("--short-sweeps", type=int, default=300, help="for Table II; it ran 2000")
+    parser.add_argument(
+        "--output", type=Path, required=True, help="the output folder; use it again to resume"
+    )
+    parser.add_argument(
+        "--sweeps", type=int, default=600, help="the sweeps for each cell; the paper ran 200000"
+    )
+    parser.add_argument(
+        "--short-sweeps", type=int, default=300, help="the sweeps for Table II; the paper ran 2000"
+    )
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     if min(given.sweeps, given.short_sweeps) < 1 or given.seed < 0:
@@ -214,7 +221,7 @@ def main() -> None:
     except (segkit.SegkitError, OSError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
-        sys.exit("stopped; the same command goes on from here")
+        sys.exit("stopped; run the same command to resume")
 
 
 if __name__ == "__main__":

@@ -34,12 +34,15 @@ def segmentations(rows: Mapping[str, Sequence[int]], edges: Ints, path: Path) ->
 
 
 def close_up(counts: Ints, path: Path) -> None:
-    """Fig. 3: topic shares from counts of shape (utterances, topics), centred on a boundary."""
+    """Fig. 3: each topic's fraction of the words around a boundary.
+
+    `counts` has the shape (utterances, topics).
+    """
     figure, axes = _axes(2.8)
-    shares = counts / counts.sum(1, keepdims=True).clip(1)
+    fractions = counts / counts.sum(1, keepdims=True).clip(1)
     order = np.argsort(-counts.sum(0), kind="stable")
-    layers = {f"topic {topic + 1}": shares[:, topic] for topic in order[:_SHOWN_TOPICS]}
-    layers["the others"] = shares[:, order[_SHOWN_TOPICS:]].sum(1)
+    layers = {f"topic {topic + 1}": fractions[:, topic] for topic in order[:_SHOWN_TOPICS]}
+    layers["the others"] = fractions[:, order[_SHOWN_TOPICS:]].sum(1)
     places, floor = np.arange(len(counts)) - len(counts) // 2, np.zeros(len(counts))
     colours = (_BLUE, "#e8a033", "#3f9b7a", "#b569a3", _GREY)
     for (label, layer), colour in zip(layers.items(), colours, strict=True):
@@ -47,7 +50,9 @@ def close_up(counts: Ints, path: Path) -> None:
             axes.bar(places, layer, 0.92, floor, align="edge", label=label, color=colour)
         floor = floor + layer
     axes.axvline(0, color="black", linewidth=2)
-    axes.set(xlabel="utterances from the inferred boundary", ylabel="share of words", ylim=(0, 1))
+    axes.set(
+        xlabel="utterances from the inferred boundary", ylabel="fraction of words", ylim=(0, 1)
+    )
     axes.margins(x=0)
     figure.legend(loc="outside right upper", frameon=False)
     figure.savefig(path)

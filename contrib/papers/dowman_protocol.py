@@ -16,7 +16,8 @@ import segkit
 from segkit import Floats, Ints
 from segkit_plugins.segmenters.bayes.segmenter import Bayes, PooledRun
 
-# Galley et al.'s windows. Theirs for cohesion count speaker turns, which we scale to words.
+# These are the windows of Galley et al. Their windows for cohesion count speaker turns, which we
+# convert to words.
 FEATURES: dict[str, dict[str, str]] = {
     "cue-phrases": {"window": "5s"},
     "silence": {"window": "30s"},
@@ -85,7 +86,7 @@ class RunSummary:
     """What is kept of a run.
 
     Attributes:
-        percent: The share of all utterances that open a segment, as a mean over samples.
+        percent: The percentage of all utterances that open a segment, averaged over the samples.
         chances: The mean of the samples, on the scored meetings.
         last: The last sample's boundaries there.
         close_up: That sample's topic counts in the utterances on each side of one boundary.
@@ -98,7 +99,7 @@ class RunSummary:
 
 
 class Protocol:
-    """All meetings are sampled as one sequence; Galley's are cut and scored, joined."""
+    """Samples all meetings as one sequence, then cuts and scores Galley's meetings as one."""
 
     def __init__(self, corpus: Path, cells: Cells):
         transcripts = segkit.read_corpus(corpus)
@@ -125,7 +126,7 @@ class Protocol:
         self._digest = hashlib.sha256(repr(self._pool.utterances).encode()).hexdigest()
 
     def run(self, condition: Condition) -> RunSummary:
-        """The condition's outcome, sampled now unless it is kept."""
+        """The summary of a run under a condition. It is sampled only if it is not in the cache."""
         bayes, options = condition.segmenter(), condition.options(self.rate, len(self._pool))
         settings = {
             "version": segkit.__version__,
@@ -166,7 +167,7 @@ class Protocol:
         return np.flatnonzero(chances[1:] > threshold) + 1
 
     def scores(self, boundaries: Ints, *metrics: str) -> list[float]:
-        """By default Pk, WindowDiff and F1."""
+        """The scores of some boundaries. The default metrics are Pk, WindowDiff and F1."""
         sides = [
             segkit.Segmentation.from_boundaries(side, len(self.scored))
             for side in (self.reference, boundaries)

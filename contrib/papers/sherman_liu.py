@@ -94,7 +94,7 @@ def combination(runs: Runs) -> str:
 
 def _contrasts(runs: Runs) -> Iterator[tuple[str, Floats]]:
     def mean(states: int = 0, order: int = 0, meetings: int = 0, variant: str = "tuned") -> Floats:
-        """Over Table 3's rows; a factor that is not given takes all its values."""
+        """The mean over the rows of Table 3. A factor that is not given takes all its values."""
         rows = product(
             [states] if states else STATES,
             [order] if order else ORDERS,

@@ -32,7 +32,7 @@ class Runs:
         self._common = {"corpus": digest, "version": segkit.__version__}
 
     def random(self, boundaries: int | None) -> Floats:
-        """The mean of random draws of so many boundaries, or of as many as the reference has."""
+        """The mean scores of random boundaries. None places as many as the reference has."""
 
         def draw(seed: int) -> Floats:
             def segment(document: segkit.Document, count: int) -> segkit.Segmentation:

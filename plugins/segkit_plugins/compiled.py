@@ -16,7 +16,7 @@ _kernels: set[object] = set()
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """numba's cache, except that a hit does not import the compiler, and a fault is a miss."""
+    """A numba cache that loads without importing the compiler, and survives damaged files."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         rtsys.initialize(context)
@@ -32,9 +32,10 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, without the GIL, and cache the result if any folder is writable.
+    """Compile a function on first use, and cache the result if any folder is writable.
 
-    The cache misses changes in other files, so a kernel calls only kernels of its own file.
+    The compiled function releases the GIL. The cache does not notice changes in other files, so a
+    kernel must call only kernels in its own file.
     """
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with suppress(RuntimeError):
@@ -44,7 +45,7 @@ def kernel(function: Function) -> Function:
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
-    """Explains the wait, once, when a kernel is not in the cache."""
+    """Tells the user, once, why there is a wait when a kernel has to be compiled."""
 
     announced = False
 

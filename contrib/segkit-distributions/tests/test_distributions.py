@@ -88,6 +88,6 @@ def test_silence_alone_finds_the_pauses_through_it():
     assert result.segmentation.boundaries == meeting.references["top"].boundaries
 
 
-def test_values_that_are_not_shares_are_refused():
-    with pytest.raises(segkit.OptionError, match=r"'mean-length'.*shares from 0 to 1"):
+def test_values_that_are_not_fractions_are_refused():
+    with pytest.raises(segkit.OptionError, match=r"'mean-length'.*fractions from 0 to 1"):
         segkit.segment(synthetic_meeting(), features=["mean-length:likelihood=beta"])

@@ -1,17 +1,47 @@
 """The built-in features, as name: ("module:Class", summary)."""
 
 COMPONENTS = {
-    "cue-phrases": ("cue_phrases:CuePhrases", "Utterances nearby that open with a cue phrase."),
-    "cue-words": ("cue_words:CueWords", "The words and word pairs around an utterance's start."),
-    "lexical-change": ("lexical_change:LexicalChange", "Change in vocabulary, at several scales."),
-    "lexical-cohesion": ("lexical_cohesion:LexicalCohesion", "LCSeg's lexical chain cohesion."),
-    "mean-length": ("lengths:MeanLength", "The mean duration of the utterances nearby."),
-    "median-length": ("lengths:MedianLength", "The median duration of the utterances nearby."),
-    "overlap": ("overlap:Overlap", "The share of time after in which several people speak."),
-    "pace": ("pace:Pace", "Pauses and the rate of speech."),
-    "shape": ("shape:Shape", "Utterance lengths, questions, fillers and place in the meeting."),
-    "silence": ("silence:Silence", "The share of time before in which nobody speaks."),
-    "speaker-activity": ("speaker_activity:SpeakerActivity", "The change in who speaks."),
-    "speaker-roles": ("speaker_roles:SpeakerRoles", "Who chairs, who joins in, and turn taking."),
-    "transitions": ("transitions:Transitions", "Phrases that close one item or open the next."),
+    "cue-phrases": (
+        "cue_phrases:CuePhrases",
+        "Counts the nearby utterances that open with a cue phrase.",
+    ),
+    "cue-words": (
+        "cue_words:CueWords",
+        "Lists the words and word pairs around an utterance's start.",
+    ),
+    "lexical-change": (
+        "lexical_change:LexicalChange",
+        "Measures how the vocabulary changes, at several scales.",
+    ),
+    "lexical-cohesion": (
+        "lexical_cohesion:LexicalCohesion",
+        "Measures how many chains of repeated words continue, as LCSeg does.",
+    ),
+    "mean-length": ("lengths:MeanLength", "Measures the mean duration of the nearby utterances."),
+    "median-length": (
+        "lengths:MedianLength",
+        "Measures the median duration of the nearby utterances.",
+    ),
+    "overlap": (
+        "overlap:Overlap",
+        "Measures how much people talk over each other after an utterance starts.",
+    ),
+    "pace": ("pace:Pace", "Measures pauses and the rate of speech."),
+    "shape": (
+        "shape:Shape",
+        "Measures utterance lengths, questions, content words and the place in the meeting.",
+    ),
+    "silence": ("silence:Silence", "Measures how much silence there is before an utterance."),
+    "speaker-activity": (
+        "speaker_activity:SpeakerActivity",
+        "Measures the change in who is speaking.",
+    ),
+    "speaker-roles": (
+        "speaker_roles:SpeakerRoles",
+        "Measures who chairs, who joins in and how people take turns.",
+    ),
+    "transitions": (
+        "transitions:Transitions",
+        "Finds phrases that close one agenda item or open the next.",
+    ),
 }

@@ -5,20 +5,26 @@ import numpy as np
 
 import segkit
 from segkit import Floats
-from segkit_plugins.features.utterance_windows import around, length_parameter, needs_of
+from segkit_plugins.features.utterance_windows import around, needs_of
 
 
 @attrs.frozen
 class CuePhrases(segkit.Feature):
     """How many utterances in the window open with one of the language's cue phrases.
 
-    The English list was chosen on Galley's 25 ICSI meetings, which flatters scores on them.
+    The English phrases were chosen on the 25 ICSI meetings that Galley et al. marked, so scores on
+    those meetings are optimistic.
     """
 
     default_likelihood = "poisson"
 
-    window: segkit.Length = length_parameter("5s", "On each side; 0w for the utterance alone.")
-    phrases: tuple[str, ...] = segkit.parameter((), "Replaces the language's phrases.")
+    window: segkit.Length = segkit.parameter(
+        segkit.Length.parse("5s"),
+        "How far the window reaches on each side. Use 0w for the utterance alone.",
+    )
+    phrases: tuple[str, ...] = segkit.parameter(
+        (), "The cue phrases to use instead of the language's own."
+    )
 
     @property
     def needs(self) -> frozenset[str]:

@@ -9,7 +9,10 @@ from segkit_plugins.features.word_windows import word_range
 
 
 def zones(document: segkit.Document) -> dict[str, tuple[Ints, Ints]]:
-    """Token ranges around each utterance's start. In a long turn, a cue may come late."""
+    """The range of tokens in each named zone around each utterance's start.
+
+    The zone `later` is there because a cue may come late in a long turn.
+    """
     since, until = word_range(document, 25, 400)
     return {
         "earlier": word_range(document, -40, -12),
@@ -23,9 +26,12 @@ def zones(document: segkit.Document) -> dict[str, tuple[Ints, Ints]]:
 
 @attrs.frozen
 class CueWords(segkit.Feature):
-    """Words and word pairs by zone. Their weights belong to the language they were learned in.
+    """The words and word pairs in each zone around an utterance's start.
 
-    Untrained, it is how many other utterances open with the same two words.
+    A model learns their weights separately for each language.
+
+    Without a trained model, the value is the number of other utterances that open with the same two
+    words.
     """
 
     default_likelihood = "ranks"

@@ -15,12 +15,16 @@ class _Lengths(segkit.Feature):
     needs = frozenset({"ends"})
     default_likelihood = "ranks"
 
-    window: segkit.Length = seconds_parameter("30s", "On each side of the utterance's start.")
+    window: segkit.Length = seconds_parameter(
+        "30s", "How far the window reaches on each side of the utterance's start."
+    )
 
     def _traffic(self, document: segkit.Document) -> tuple[Floats, Ints, Floats, Ints]:
-        """Durations in order of entering the window, and how many have by each utterance.
+        """Describe how utterances enter and leave the window as it slides.
 
-        Then the same for leaving it.
+        The first array holds the durations in the order in which they enter. The second says how
+        many have entered when the window is at each utterance. The last two arrays say the same
+        about leaving.
         """
         starts, ends = document.timeline.starts, document.timeline.ends
         by_end = np.argsort(ends, kind="stable")

@@ -1,4 +1,4 @@
-"""Change in vocabulary, in any language."""
+"""Measures how the vocabulary changes, in any language."""
 
 import attrs
 import numpy as np
@@ -9,18 +9,18 @@ from segkit_plugins.features.utterance_windows import moving_average
 from segkit_plugins.features.word_windows import dissimilarity, gaps, standardised, window_means
 
 _REACHES = (30, 80, 200, 500, 1200)
-# Uses of a word that are further apart than this say nothing of each other.
+# Two uses of a word that are further apart than this many words count as unrelated.
 _MEMORY = 1500
 _BLOCK = 200
 _LONG_MEETING = 15_000
 
 
 class _Content:
-    """The content words among all words.
+    """The content words of a document, and their places among all its words.
 
     Attributes:
-        stream: Shape (words,): each word's content id, or one spare id.
-        weights: Each id's rarity in the meeting; 0 for the spare one.
+        stream: Shape (words,): the id of each content word. All other words get one spare id.
+        weights: How rare each id is in the meeting. The spare id has the weight 0.
     """
 
     def __init__(self, document: segkit.Document):
@@ -28,7 +28,8 @@ class _Content:
         self._places = document.content_places
         types = len(document.content.vocabulary)
         self._back, self._ahead = gaps(self._ids, self._places, types, self._total)
-        # The share of the meeting that has the word nearby: an inverse document frequency of sorts.
+        # Rarity is like an inverse document frequency: it falls with the fraction of the meeting
+        # that is near a use of the word.
         covered = np.bincount(self._ids, np.minimum(self._ahead, _BLOCK), types)
         rarity = np.log((self._total + _BLOCK) / covered)
         rarity[np.bincount(self._ids, minlength=types) == 1] *= 0.5
@@ -42,11 +43,11 @@ class _Content:
         return spread
 
     def bursts(self) -> Floats:
-        """For each word, the log of the gap since its last use over the gap until its next."""
+        """For each word, the log ratio of the gap since its last use to the gap until its next."""
         return self._by_word(np.log(self._back.clip(20, _MEMORY) / self._ahead.clip(20, _MEMORY)))
 
     def leanings(self, reach: int) -> Floats:
-        """For each word, the log of its uses in the next `reach` words over those in the last."""
+        """For each word, the log ratio of its uses in the next and the previous `reach` words."""
         order = np.argsort(self._ids, kind="stable")
         keys = (self._ids * (self._total + 2 * reach) + self._places)[order]
         own, ratios = np.arange(len(keys)), np.zeros(len(keys))
@@ -60,7 +61,10 @@ class _Content:
 
 @attrs.frozen
 class LexicalChange(segkit.Feature):
-    """How unlike the content words before and after are, and where words begin or end a run."""
+    """How much the content words differ before and after an utterance's start.
+
+    Further columns show where a word's run of uses begins or ends.
+    """
 
     default_likelihood = "ranks"
 
@@ -79,7 +83,7 @@ class LexicalChange(segkit.Feature):
             columns[f"unlike 1/{parts}"] = dissimilarity(
                 document, content.stream, content.weights, reach
             )
-        # Stop words and fillers change with the kind of talk.
+        # These columns keep stop words and fillers, which change with the kind of talk.
         stems = document.stems
         for reach in (100, 400):
             columns[f"all unlike {reach}"] = dissimilarity(

@@ -1,4 +1,4 @@
-"""LCSeg's cohesion score (Galley et al. 2003), which the `lcseg` segmenter shares."""
+"""LCSeg's cohesion score (Galley et al. 2003), which the `lcseg` segmenter also uses."""
 
 import attrs
 import numpy as np
@@ -8,7 +8,6 @@ from segkit import Floats, Ints
 from segkit_plugins.features.utterance_windows import (
     cut_short,
     each_side,
-    length_parameter,
     moving_average,
     needs_of,
     typical_where_unknown,
@@ -20,9 +19,9 @@ def chains(
 ) -> tuple[Ints, Ints, Floats]:
     """Each lexical chain's first utterance, last utterance and score.
 
-    A chain is two or more uses of a content stem, cut where `hiatus` passes without one. Its score
-    is its uses times log(the document's length / its own), counting at most `horizon` utterances
-    of the document.
+    A chain is two or more uses of a content word's stem. It ends when `hiatus` passes without a
+    use. Its score is its number of uses times log(the document's length / the chain's length),
+    where the document counts as at most `horizon` utterances long.
     """
     terms, positions = document.content, document.positions(hiatus.unit)
     order = np.argsort(terms.ids, kind="stable")
@@ -38,20 +37,26 @@ def chains(
 
 @attrs.frozen
 class LexicalCohesion(segkit.Feature):
-    """The cosine between the scores of the chains that overlap the windows before and after.
+    """How well chains of repeated words connect the windows before and after an utterance.
 
-    The paper's 11 and 2 speaker turns are `hiatus=11u,window=2u`. The defaults are in words, so
-    that they suit captions and long turns alike.
+    The value is the cosine between the scores of the chains that overlap each window.
+
+    To use the paper's settings of 11 and 2 speaker turns, give `hiatus=11u,window=2u`. The defaults
+    are in words, so that they suit both short captions and long turns.
     """
 
     direction = "falls"
     default_likelihood = "ranks"
 
-    hiatus: segkit.Length = length_parameter(
-        "500w", "A chain breaks after this long without its term."
+    hiatus: segkit.Length = segkit.parameter(
+        segkit.Length.parse("500w"), "A chain ends when its word has not been used for this long."
     )
-    window: segkit.Length = length_parameter("100w", "On each side.")
-    smoothing: segkit.Length = length_parameter("20w", "The moving average's reach on each side.")
+    window: segkit.Length = segkit.parameter(
+        segkit.Length.parse("100w"), "How far the window reaches on each side."
+    )
+    smoothing: segkit.Length = segkit.parameter(
+        segkit.Length.parse("20w"), "How far the moving average reaches on each side."
+    )
 
     @property
     def needs(self) -> frozenset[str]:
@@ -63,9 +68,9 @@ class LexicalCohesion(segkit.Feature):
     def of_chains(
         self, first: Ints, last: Ints, scores: Floats, document: segkit.Document
     ) -> Floats:
-        """The values for what `chains` returns."""
+        """The feature's values, computed from the arrays that `chains` returns."""
         size = len(document)
-        # Entry u: the squared scores of the chains that begin, or end, before utterance u.
+        # Entry u sums the squared scores of the chains that begin, or that end, before utterance u.
         begun, ended = (np.cumsum(np.bincount(at + 1, scores**2, size + 1)) for at in (first, last))
         since, until = each_side(document, self.window)
         both = begun[:-1] - ended[:-1]

@@ -14,13 +14,15 @@ from segkit_plugins.features.utterance_windows import (
 
 @attrs.frozen
 class Overlap(segkit.Feature):
-    """The share of the window after an utterance's start in which two or more people speak."""
+    """The fraction of the time after an utterance's start in which two or more people speak."""
 
     needs = frozenset({"ends", "speakers"})
     direction = "falls"
     default_likelihood = "ranks"
 
-    window: segkit.Length = seconds_parameter("30s", "From the start of the utterance.")
+    window: segkit.Length = seconds_parameter(
+        "30s", "How long the window lasts, from the start of the utterance."
+    )
 
     def values(self, document: segkit.Document) -> Floats:
         timeline = document.timeline

@@ -13,9 +13,10 @@ _WINDOWS = ((-100, -30), (-30, -8), (-8, 0), (0, 8), (8, 30), (30, 100))
 
 @attrs.frozen
 class Pace(segkit.Feature):
-    """How slowly the words around an utterance's start come, and the pauses nearby.
+    """How slowly the words around an utterance's start are spoken, and the pauses nearby.
 
-    The rate needs only start times, so it sees pauses that a file's end times hide.
+    The rate of speech needs only start times. It therefore reveals pauses even in a file whose
+    captions each end where the next begins.
     """
 
     needs = frozenset({"times"})
@@ -50,7 +51,7 @@ class Pace(segkit.Feature):
         return columns
 
     def _slowness(self, document: segkit.Document, since: int, until: int) -> Floats:
-        """The log of the time that those words take, over the meeting's usual time for as many."""
+        """The log ratio of the time that a window's words take to the meeting's average time."""
         offsets, edges = document.words.offsets, document.timeline.edges
         usual = (edges[-1] - edges[0] + 1) / (offsets[-1] + 1)
         first, last = word_range(document, since, until)

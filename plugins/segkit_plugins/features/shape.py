@@ -13,7 +13,7 @@ _SENTENCE_ENDS = (".", "!", "。", "！", "।", "…", '"', "”", *_QUESTION_M
 
 @attrs.frozen
 class Shape(segkit.Feature):
-    """Utterance lengths, questions, the share of content words, and nearness to either end."""
+    """Utterance lengths, questions, the fraction of content words, and the place in the meeting."""
 
     default_likelihood = "ranks"
 
@@ -40,7 +40,8 @@ class Shape(segkit.Feature):
             document, "content", content, (-60, -15), (-15, 0), (0, 10), (10, 50)
         )
         columns |= {name: standardised(values) for name, values in fractions.items()}
-        # What kind of talk this is decides how far the other evidence can be trusted.
+        # The rate of short replies shows what kind of talk this is, which tells a model how far to
+        # trust the other evidence.
         replies = np.count_nonzero(document.word_counts <= 2) / (document.size.words + 100)
         columns["replies"] = np.full(len(document), np.log(replies + 0.001))
         places = document.words.offsets[:-1]

@@ -13,7 +13,10 @@ from segkit_plugins.features.utterance_windows import (
 
 
 def speech_intervals(timeline: segkit.Timeline) -> tuple[Floats, Floats]:
-    """Starts and ends, stretched over any gap beside an estimated time: that is not silence."""
+    """The start and end of each stretch of speech.
+
+    A gap next to an estimated time is not known to be silent, so it counts as speech.
+    """
     following = timeline.edges[1:]
     unknown_gap = ~timeline.end_measured | np.append(~timeline.start_measured[1:], False)
     return timeline.starts, np.where(
@@ -23,12 +26,14 @@ def speech_intervals(timeline: segkit.Timeline) -> tuple[Floats, Floats]:
 
 @attrs.frozen
 class Silence(segkit.Feature):
-    """The share of the window before an utterance in which nobody speaks."""
+    """The fraction of the time before an utterance in which nobody speaks."""
 
     needs = frozenset({"ends"})
     default_likelihood = "ranks"
 
-    window: segkit.Length = seconds_parameter("30s", "Before the utterance.")
+    window: segkit.Length = seconds_parameter(
+        "30s", "How far the window reaches back from the start of the utterance."
+    )
 
     def values(self, document: segkit.Document) -> Floats:
         starts, ends = speech_intervals(document.timeline)

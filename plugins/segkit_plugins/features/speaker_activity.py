@@ -11,7 +11,6 @@ from segkit_plugins.compiled import kernel
 from segkit_plugins.features.utterance_windows import (
     cut_short,
     each_side,
-    length_parameter,
     needs_of,
     typical_where_unknown,
 )
@@ -19,11 +18,17 @@ from segkit_plugins.features.utterance_windows import (
 
 @attrs.frozen
 class SpeakerActivity(segkit.Feature):
-    """The Jensen-Shannon divergence, in bits, of the speakers' shares of words before and after."""
+    """How much the speakers differ before and after an utterance's start.
+
+    The value is the Jensen-Shannon divergence, in bits, between the fractions of the words that
+    each speaker says in the two windows.
+    """
 
     default_likelihood = "ranks"
 
-    window: segkit.Length = length_parameter("5s", "On each side.")
+    window: segkit.Length = segkit.parameter(
+        segkit.Length.parse("5s"), "How far the window reaches on each side."
+    )
 
     @property
     def needs(self) -> frozenset[str]:

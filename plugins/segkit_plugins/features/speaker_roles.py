@@ -1,4 +1,4 @@
-"""Who speaks, by what they do and never by what they are called."""
+"""Describes speakers by how they behave. Their names are never used."""
 
 from typing import Any
 
@@ -52,7 +52,7 @@ class SpeakerRoles(segkit.Feature):
             relative = amounts / max(amounts.max(), 1)
             columns[name] = relative[who] - relative[who].mean()
             columns[f"{name} before"] = np.roll(relative[floor], 1) - relative[floor].mean()
-        # A chair is there throughout, but says little each time.
+        # A chair speaks throughout the meeting, but says little each time.
         chairing = roles["presence"] * roles["turn share"] / (words + 0.05 * total)
         chairing /= max(chairing.max(), 1e-9)
         columns["chair"] = chairing[who] - chairing[who].mean()

@@ -11,7 +11,8 @@ from segkit import Floats
 from segkit_plugins.features.cue_words import zones
 from segkit_plugins.features.word_windows import word_range
 
-# Each word leads to the words that can follow it; the key "" holds the roles of a whole phrase.
+# In this trie, each word maps to the words that can follow it. Where a phrase is complete, the key
+# "" holds its roles.
 _Trie = dict[str, "_Trie"]
 
 

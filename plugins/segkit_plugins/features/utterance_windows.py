@@ -1,4 +1,4 @@
-"""Windows around the start of each utterance. They stop at the recording's edges."""
+"""Windows of whole utterances around each utterance's start, which stop at the edges."""
 
 from typing import Any
 
@@ -9,15 +9,8 @@ import segkit
 from segkit import Bools, Floats, Ints
 
 
-def length_parameter(default: str, help: str) -> Any:
-    """A field that holds a `segkit.Length`, and accepts text such as `30s`."""
-    return attrs.field(
-        default=segkit.Length.parse(default), converter=segkit.Length.parse, metadata={"help": help}
-    )
-
-
 def seconds_parameter(default: str, help: str) -> Any:
-    """Like `length_parameter`, for a window that has to be a time."""
+    """A parameter for a window that must be a time above 0, such as `30s`."""
 
     def check(_: object, field: "attrs.Attribute[Any]", value: segkit.Length) -> None:
         if value.unit != "seconds" or value.amount == 0:
@@ -47,9 +40,10 @@ def around(document: segkit.Document, reach: segkit.Length) -> tuple[Ints, Ints]
 
 
 def each_side(document: segkit.Document, reach: segkit.Length) -> tuple[Ints, Ints]:
-    """Utterances `first[u]:u` touch the window before u, and `u:last[u]` the one after.
+    """The utterances in the windows before and after each utterance's start.
 
-    Each side holds at least one utterance, except before the first.
+    For utterance u, `first[u]:u` touch the window before and `u:last[u]` touch the window after.
+    Each side holds at least one utterance, except the side before the first utterance.
     """
     starts, index = document.positions(reach.unit)[:-1], np.arange(len(document))
     first = np.searchsorted(starts, starts - reach.amount, "right") - 1
@@ -58,7 +52,10 @@ def each_side(document: segkit.Document, reach: segkit.Length) -> tuple[Ints, In
 
 
 def cut_short(document: segkit.Document, reach: segkit.Length) -> Bools:
-    """Where an edge leaves under a quarter of a window: so small a sample differs by chance."""
+    """Whether each utterance is within a quarter of a window of the document's edge.
+
+    Such a small sample of speech would differ from the other side by chance alone.
+    """
     positions = document.positions(reach.unit)
     room = np.minimum(positions - positions[0], positions[-1] - positions)[:-1]
     return np.asarray((room < reach.amount / 4) | (room == 0))
@@ -74,7 +71,10 @@ def moving_average(values: Floats, document: segkit.Document, reach: segkit.Leng
 def covered_fraction(
     starts: Floats, ends: Floats, at_least: int, since: Floats, until: Floats
 ) -> Floats:
-    """The share of each window that `at_least` of the intervals cover; NaN for an empty window."""
+    """The fraction of each window that is covered by `at_least` of the intervals at once.
+
+    An empty window gives NaN.
+    """
     times = np.concatenate((starts, ends, since[:1]))
     order = np.argsort(times, kind="stable")
     changes = np.concatenate((np.ones(len(starts)), -np.ones(len(ends)), [0]))
@@ -87,7 +87,7 @@ def covered_fraction(
 
 
 def typical_where_unknown(values: Floats) -> Floats:
-    """The median in place of NaN, so that an empty window is evidence of nothing."""
+    """Replace NaN with the median, so that an empty window is no evidence either way."""
     unknown = np.isnan(values)
     if not unknown.any():
         return values

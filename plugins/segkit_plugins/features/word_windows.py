@@ -1,4 +1,7 @@
-"""Measurements in windows of words. They cross utterance edges, so any cut gives the same."""
+"""Measurements in windows that hold a fixed number of words.
+
+The windows ignore where utterances begin and end, so captions and long turns give the same values.
+"""
 
 import math
 
@@ -12,7 +15,10 @@ __all__ = ["standardised", "window_means", "word_range"]
 
 
 def word_range(document: segkit.Document, since: int, until: int) -> tuple[Ints, Ints]:
-    """The tokens from `since` to `until` words after each utterance's start; negative is before."""
+    """The range of tokens from `since` to `until` words after each utterance's start.
+
+    A negative number counts back from the start. The range stops at the document's edges.
+    """
     offsets = document.words.offsets
     starts, total = offsets[:-1], offsets[-1]
     return np.minimum(np.maximum(starts + since, 0), total), np.minimum(
@@ -23,7 +29,10 @@ def word_range(document: segkit.Document, since: int, until: int) -> tuple[Ints,
 def window_means(
     document: segkit.Document, name: str, values: Floats, *windows: tuple[int, int]
 ) -> dict[str, Floats]:
-    """For each window, the mean of a value that each token has, less its mean overall."""
+    """A column for each window, with the mean of `values` there minus their overall mean.
+
+    `values` has an entry for each token. A window is a pair of arguments for `word_range`.
+    """
     totals = np.append(0.0, np.cumsum(values - values.mean() if len(values) else values))
     ranges = {window: word_range(document, *window) for window in windows}
     return {
@@ -33,16 +42,16 @@ def window_means(
 
 
 def standardised(values: Floats) -> Floats:
-    """Values with mean 0 and variance 1 in this document; zeros if they are all alike."""
+    """The values scaled to mean 0 and variance 1, or zeros if they are all equal."""
     centred = values - values.mean()
     spread = math.sqrt(centred @ centred / len(values))
     return centred / spread if spread > 1e-9 else np.zeros(len(values))
 
 
 def gaps(ids: Ints, places: Ints, types: int, total: int) -> tuple[Floats, Floats]:
-    """For each token at its place, the words since its term's last use, and until the next.
+    """For each token, the number of words since its term was last used, and until its next use.
 
-    With no such use it is the distance to that edge, plus a sentence or two.
+    If there is no such use, the gap is the distance to the document's edge plus 50 words.
     """
     back, ahead = (places + 50).astype(np.float64), (total - places + 50).astype(np.float64)
     _gaps(ids, places, np.full(types, -1), back, ahead)
@@ -59,9 +68,10 @@ def _gaps(ids: Ints, places: Ints, latest: Ints, back: Floats, ahead: Floats) ->
 
 
 def dissimilarity(document: segkit.Document, ids: Ints, weights: Floats, reach: int) -> Floats:
-    """One less the cosine of the weighted counts in `reach` words before and after each start.
+    """How much the `reach` words before each utterance's start differ from those after it.
 
-    `ids` has an entry for every word. Near an edge, the value shrinks to the document's mean.
+    The value is one minus the cosine between the weighted term counts. `ids` has an entry for every
+    word. Near an edge of the document, the value shrinks towards the document's mean.
     """
     middles = document.words.offsets[:-1]
     before, after = np.minimum(middles, reach), np.minimum(len(ids) - middles, reach)

@@ -1,16 +1,21 @@
-"""Which segments `--topics`, `--min-length` and `--max-length` allow, and why none may fit."""
+"""Works out which segments the count and length limits allow, and explains when none fit."""
 
 import numpy as np
 
 import segkit
 from segkit import Ints
 
-# Times are written to the millisecond; a difference of two must not miss a limit by rounding.
+# Times are given to the millisecond. This slack keeps a rounding error in their difference from
+# breaking a limit.
 _SLACK = 1e-6
 
 
 def allowed_starts(document: segkit.Document, options: segkit.Options) -> tuple[Ints, Ints]:
-    """Arrays of shape (utterances + 1,): a:b is allowed if `earliest[b] <= a <= latest[b]`."""
+    """The earliest and the latest start that the length limits allow for each segment end.
+
+    Both arrays have the shape (utterances + 1,). The segment `a:b` is allowed if `earliest[b] <= a
+    <= latest[b]`.
+    """
     previous = np.arange(len(document) + 1) - 1
     earliest, latest = np.zeros_like(previous), previous
     if options.max_length is not None:
@@ -27,7 +32,8 @@ def allowed_starts(document: segkit.Document, options: segkit.Options) -> tuple[
 def feasible_counts(document: segkit.Document, options: segkit.Options) -> range:
     """The numbers of segments that the length limits allow; empty if they allow none."""
     earliest, latest = allowed_starts(document, options)
-    # Both limits never fall, so the ends that d segments can reach lie in one interval.
+    # Neither array ever decreases, so the ends that a given number of segments can reach form one
+    # interval.
     usable = np.flatnonzero(earliest <= latest)
     earliest, latest = earliest[usable], latest[usable]
     segments = 0

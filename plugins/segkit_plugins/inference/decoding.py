@@ -1,4 +1,4 @@
-"""From a posterior to one segmentation, with a confidence for each boundary."""
+"""Chooses one segmentation from a posterior, and gives each boundary a confidence."""
 
 from __future__ import annotations
 
@@ -16,9 +16,10 @@ from segkit_plugins.inference.engine import DEFAULT_SPAN, candidates, solve
 from segkit_plugins.inference.lattice import Lattice
 from segkit_plugins.inference.posterior import PosteriorLike
 
-# A boundary is right if a true one is this near: about 30 seconds of speech.
+# A boundary counts as correct if a true one is within this many words, which is about 30 seconds of
+# speech.
 NEAR_WORDS = 75
-# More than any segmentation can gain.
+# This bonus is larger than any segmentation can gain, so it decides the result.
 _DECISIVE = 100.0
 
 
@@ -33,20 +34,26 @@ def _neighbourhoods(document: segkit.Document) -> tuple[Ints, Ints]:
 
 
 def nearby_probabilities(posterior: PosteriorLike, document: segkit.Document) -> Floats:
-    """Shape (utterances,): the chance of a boundary near each utterance."""
+    """The probability that there is a boundary near each utterance, with shape (utterances,)."""
     first, last = _neighbourhoods(document)
     return 1 - posterior.together((first - 1).clip(0), last)
 
 
 @attrs.frozen
 class Loss:
-    """Pk, plus a share of what WindowDiff adds to it, less a linear stand-in for F1.
+    """The error that `least_error` minimises, which combines Pk, WindowDiff and F1.
+
+    It is Pk, plus a fraction of the extra errors that WindowDiff counts, minus a linear
+    approximation of F1.
 
     Attributes:
-        windowdiff: That share. It counts windows with two boundaries, not those with more.
-        f1: The weight of F1, in which a boundary earns its chance of being near a true one, less
-            `threshold`. A boundary near the last one earns nothing.
-        one_topic: A transcript whose chance of having one topic is above this stays whole.
+        windowdiff: The fraction of WindowDiff's extra errors to add. Only windows with two
+            boundaries are counted, and not those with more.
+        f1: The weight of the F1 term. In that term, each boundary earns the probability that it is
+            near a true one, minus `threshold`. A boundary that is near the previous one earns
+            nothing.
+        one_topic: A transcript is not split if the probability that it has only one topic is above
+            this.
     """
 
     windowdiff: float = 1.0
@@ -62,7 +69,7 @@ def least_error(
     loss: Loss = Loss(),
     span: int = DEFAULT_SPAN,
 ) -> Ints:
-    """The boundaries of least expected loss that obey the options' count and lengths."""
+    """The boundaries that have the lowest expected loss and obey the count and length limits."""
     size, segments = len(document), options.topics or posterior.expected_segments
     probabilities = posterior.boundary_probabilities()
     window = max(1, round(size / segments / 2))
@@ -70,12 +77,14 @@ def least_error(
     broken = 1 - posterior.together(pairs, pairs + window)
     expected = np.cumsum(probabilities)
     several = np.clip(expected[pairs + window] - expected[pairs] - broken, 0, broken)
-    # Running sums of the gain where a window holds no boundary, and where it holds two, not one.
+    # The first row is the gain from leaving a window without a boundary. The second is the gain
+    # from giving it two boundaries instead of one. Both become running sums.
     gains = np.zeros((2, size + 1))
     gains[:, 1 : len(pairs) + 1] = 1 - 2 * broken, loss.windowdiff * (2 * several - broken)
     gains = np.cumsum(gains, axis=1) / max(1, len(pairs))
 
-    # The exact place breaks the tie between neighbours that are all near the same boundary.
+    # Neighbouring utterances are all near the same boundary, so the probability at the utterance
+    # itself breaks the tie.
     hit = 0.8 * nearby_probabilities(posterior, document) + 0.2 * probabilities
     scale = loss.f1 / max(1.0, segments - 1)
     first, _ = _neighbourhoods(document)
@@ -88,7 +97,8 @@ def least_error(
             lattice.scores, lattice.nodes, gains, window, earned, shared, scale * loss.threshold
         )
         if lattice.scores.shape[1] == len(lattice.nodes) - 1:
-            # With no boundary, F1 is 1 if there is truly none and else 0, which no line captures.
+            # A result with no boundary has an F1 of 1 if the truth has none either, and of 0
+            # otherwise. The linear approximation misses this, so it is added here.
             lattice.scores[-1, -1] += (
                 _DECISIVE if whole > loss.one_topic else loss.f1 * (whole - 0.5)
             )
@@ -98,7 +108,10 @@ def least_error(
 
 
 def most_probable(chances: Floats, document: segkit.Document, options: segkit.Options) -> Ints:
-    """The likeliest boundaries within the limits: the given number, or else the expected one."""
+    """The most probable boundaries that obey the length limits.
+
+    Their number comes from the options' count. Without one, it is the expected number.
+    """
     count = options.topics or round(float(chances.sum())) + 1
     if options.min_length is None and options.max_length is None:
         return np.sort(np.argsort(-chances[1:], kind="stable")[: count - 1]) + 1
@@ -119,7 +132,7 @@ def _likely(document: segkit.Document, chances: Floats) -> Ints:
 
 
 def _within_support(options: segkit.Options) -> segkit.Options:
-    """The options with priors that weigh nothing but still forbid what they forbade."""
+    """The same options, with priors that only forbid segmentations and no longer weigh them."""
     return attrs.evolve(options, priors=tuple(_support(prior) for prior in options.priors))
 
 

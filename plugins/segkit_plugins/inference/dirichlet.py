@@ -1,4 +1,7 @@
-"""The Dirichlet-multinomial marginal of every segment's words (Eisenstein and Barzilay 2008)."""
+"""Scores how well the words of each segment fit together (Eisenstein and Barzilay 2008).
+
+The score is the log marginal likelihood of the words under a Dirichlet-multinomial model.
+"""
 
 import numpy as np
 
@@ -14,7 +17,7 @@ def log_rising(base: float, largest: int) -> Floats:
 
 
 def speaker_stream(document: segkit.Document) -> segkit.Terms:
-    """Each word replaced by who said it."""
+    """The document's tokens, with each word replaced by the speaker who said it."""
     speakers = document.speaker_ids
     names = [str(number) for number in range(speakers.max() + 1)]
     return segkit.Terms(np.repeat(speakers, document.word_counts), document.words.offsets, names)
@@ -23,7 +26,8 @@ def speaker_stream(document: segkit.Document) -> segkit.Terms:
 def local_types(terms: segkit.Terms, window: int) -> float:
     """The mean number of distinct terms in `window` tokens, or in all of a shorter stream.
 
-    As the vocabulary size, it keeps a topic's score from depending on speech hours away.
+    This stands in for the size of the vocabulary, so that a topic's score does not depend on words
+    that were said hours away.
     """
     if len(terms.ids) <= window:
         return max(1, len(terms.vocabulary))
@@ -39,7 +43,12 @@ def add_stream(
     window: int,
     weight: float,
 ) -> None:
-    """`add_marginals`, with `concentration` on each term and `background` spread by frequency."""
+    """Add a score for how well the terms of each segment fit together to the lattice.
+
+    The Dirichlet prior puts `concentration` on each term, and spreads a further `background` over
+    the terms in proportion to their frequency. The size of the vocabulary is measured in stretches
+    of `window` tokens. The log likelihood is multiplied by `weight`.
+    """
     fractions = np.bincount(terms.ids, minlength=len(terms.vocabulary)) / max(1, len(terms.ids))
     mass = concentration * local_types(terms, window) + background
     add_marginals(lattice, terms, concentration + background * fractions, mass, weight)
@@ -51,16 +60,17 @@ def add_marginals(
     """Add `weight` times the log marginal of each segment's terms to the lattice.
 
     Args:
-        lattice: Changed in place.
-        terms: The stream.
+        lattice: The lattice, whose scores are changed in place.
+        terms: The tokens to score, such as stems or speakers.
         prior: Shape (vocabulary,): the Dirichlet's weight on each term.
-        mass: Its total weight.
-        weight: The power of the likelihood.
+        mass: The total weight of the Dirichlet prior.
+        weight: The factor by which the log likelihood is multiplied.
     """
     if weight == 0 or len(terms.ids) == 0:
         return
     edges = terms.offsets[lattice.nodes]
-    # Each term has one slot more than it has tokens, in every array of that size.
+    # Each term gets one slot for each of its tokens and one spare slot, in `seen`, `rising` and
+    # `blocks` alike.
     slots = np.bincount(terms.ids, minlength=len(prior)) + 1
     first_slot = np.cumsum(slots) - slots
     seen = np.arange(slots.sum()) - np.repeat(first_slot, slots)

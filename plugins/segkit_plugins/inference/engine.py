@@ -1,4 +1,4 @@
-"""Builds the lattice for a document: candidates, length limits, priors and the count."""
+"""Builds a document's lattice from its candidate boundaries, limits, priors and count."""
 
 from __future__ import annotations
 
@@ -18,12 +18,16 @@ Answer = TypeVar("Answer")
 DEFAULT_SPAN = 15_000
 MAX_CELLS = 2**28
 MAX_STEPS = 10**11
-# Below about this many candidates pruning saves nothing worth having.
+# With fewer candidates than this, pruning them would save too little time to matter.
 _FEWEST_CANDIDATES = 300
 
 
 def candidates(document: segkit.Document, promise: Floats, spacing: int) -> Ints:
-    """The most promising boundary in each stretch of `spacing` words; all of them for 0."""
+    """The candidate boundaries: the most promising utterance in each stretch of `spacing` words.
+
+    `promise` has the shape (utterances,) and ranks the utterances. If `spacing` is 0 or the
+    document is short, every utterance but the first is a candidate.
+    """
     offsets = document.words.offsets
     spacing = min(spacing, int(offsets[-1]) // _FEWEST_CANDIDATES)
     if spacing == 0 or len(document) <= _FEWEST_CANDIDATES:
@@ -43,11 +47,14 @@ def solve(
     """Run `solver` on the lattice that holds the options' limits, count and priors.
 
     Args:
-        document: What to segment.
-        options: Its count, lengths and priors are applied.
-        solver: Adds its own scores and decodes.
-        boundaries: The candidates. If no segmentation fits them, every utterance is one.
-        span: The longest segment in words, widened where the options need more.
+        document: The document to segment.
+        options: The count, length limits and priors to apply.
+        solver: A function that adds the segmenter's scores to the lattice and returns an answer. It
+            is called again on a larger lattice if no segmentation fits.
+        boundaries: The candidate boundaries. If no segmentation fits them, every utterance becomes
+            a candidate.
+        span: The length in words of the longest segment to consider. It is raised if the options
+            need longer segments.
     """
     if options.topics and options.topics not in feasible_counts(document, options):
         raise impossible(document, options)
@@ -74,7 +81,8 @@ def _lattice(
     earliest, latest = allowed_starts(document, options)
     if options.topics:
         span = max(span, 3 * document.size.words // options.topics)
-    # The span counts back from the shortest allowed segment, so that it never forbids them all.
+    # The span is measured from the shortest allowed segment, so that it cannot rule out every
+    # segment.
     offsets, index = document.words.offsets, np.arange(len(nodes))
     nearest = np.searchsorted(nodes, latest[nodes], "right") - 1
     within_span = np.searchsorted(offsets[nodes], offsets[nodes[nearest.clip(0)]] - span)

@@ -1,4 +1,4 @@
-"""Features as per-utterance log odds of a boundary, through their likelihoods."""
+"""Turns features into the log odds of a boundary at each utterance, without training."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ from segkit_plugins.inference.lattice import Lattice
 
 _WORDS_PER_BOUNDARY = 1200
 
-# A likelihood's drawn parameters at boundaries, and elsewhere.
+# The parameters drawn for a likelihood: first those at boundaries, then those elsewhere.
 Parameters = tuple[tuple[float, ...], tuple[float, ...]]
 
 
 def feature_values(feature: segkit.Feature, document: segkit.Document) -> Floats:
-    """A feature's checked values. Its windows stop at the edge of each joined recording."""
+    """A feature's values, checked, and computed separately for each recording that was joined."""
     pieces = []
     with segkit.blame(feature):
         for part in document.parts:
@@ -29,7 +29,7 @@ def feature_values(feature: segkit.Feature, document: segkit.Document) -> Floats
 
 
 def checked(values: Floats, size: int, method: str) -> Floats:
-    """What a plugin's method returned, if it is one finite number for each of `size` items."""
+    """Return a plugin's `values`, or raise `ValueError` unless they are `size` finite numbers."""
     if np.shape(values) != (size,):
         raise ValueError(f"{method} returned shape {np.shape(values)}, not ({size},)")
     if not np.isfinite(values).all():
@@ -39,12 +39,16 @@ def checked(values: Floats, size: int, method: str) -> Floats:
 
 @attrs.frozen(eq=False)
 class Evidence:
-    """One feature on one document.
+    """What one feature says about the boundaries of one document.
+
+    The utterances fall into two classes: those that open a segment, and the others. The feature's
+    likelihood is fitted to each class.
 
     Attributes:
-        values: Shape (utterances - 1,), as prepared; the first utterance is in neither class.
+        values: Shape (utterances - 1,): the values as the likelihood prepared them. The first
+            utterance is left out, because it belongs to neither class.
         sign: 1 if values rise at boundaries, -1 if they fall, 0 if either may happen.
-        levels: The distinct values, ascending; `levels[level_of]` is `values`.
+        levels: The distinct values in ascending order, so that `levels[level_of]` equals `values`.
     """
 
     name: str
@@ -76,20 +80,27 @@ class Evidence:
         return found
 
     def first_guess(self, boundaries: float) -> Floats:
-        """Shape (utterances,): that many boundaries, spread over the most extreme values."""
+        """Initial boundary probabilities, with shape (utterances,).
+
+        The given number of boundaries is spread over the utterances with the most extreme values.
+        """
         ranked = self.sign * self.values
         rank = int(np.clip(round(boundaries), 1, len(ranked)))
         extreme = (ranked >= np.partition(ranked, -rank)[-rank]) & (ranked > ranked.min())
         return np.append(0.0, extreme * min(1.0, rank / max(1, int(extreme.sum()))))
 
     def expected_log_odds(self, probabilities: Floats) -> Floats:
-        """Shape (utterances,): log odds under the classes that the probabilities imply."""
+        """The log odds of a boundary at each utterance, with shape (utterances,).
+
+        The two classes are fitted with the boundary `probabilities` as soft labels.
+        """
         weights, predictive = probabilities[1:], self.likelihood.log_predictive
         with segkit.blame(self.likelihood):
             at, away = (predictive(self.levels, self.values, w) for w in (weights, 1 - weights))
             odds = checked(at - away, len(self.levels), "log_predictive")
         if self.sign:
-            # A wide boundary class would otherwise claim the outliers of the wrong side too.
+            # Make the odds monotonic. Otherwise a boundary class with a wide spread would also
+            # claim the outliers on the wrong side.
             rising = odds[:: self.sign]
             lowest = int(np.argmin(rising[: (len(rising) + 1) // 2]))
             rising[:lowest] = rising[lowest]
@@ -97,22 +108,24 @@ class Evidence:
         return np.append(0.0, odds[self.level_of])
 
     def first_parameters(self, boundaries: int, rng: np.random.Generator) -> Parameters:
-        """A chain's start, which already points in the feature's direction."""
-        # Without a direction, any values will do; none would leave a class to its vague prior.
+        """A Markov chain's first parameters, which agree with the feature's direction."""
+        # A feature without a direction starts from random utterances. An empty class would be drawn
+        # from its prior alone, which is too vague.
         chances = self.first_guess(boundaries)[1:] if self.sign else boundaries / len(self.values)
         drawn = self._drawn(rng.random(len(self.values)) < chances, rng)
         return drawn if self._points_right(drawn) else drawn[::-1]
 
     def redrawn(self, current: Parameters, opens: Bools, rng: np.random.Generator) -> Parameters:
-        """Parameters given the boundaries. A draw against the direction leaves `current`.
+        """Draw new parameters, given which utterances open a segment.
 
-        That is a Metropolis step under the prior restricted to the right direction, so it is exact.
+        A draw that contradicts the feature's direction is rejected, and `current` is kept. This is
+        an exact Metropolis step for the prior restricted to that direction.
         """
         drawn = self._drawn(opens, rng)
         return drawn if self._points_right(drawn) else current
 
     def log_odds(self, parameters: Parameters) -> Floats:
-        """Shape (utterances - 1,)."""
+        """The log odds of a boundary under these parameters, with shape (utterances - 1,)."""
         with segkit.blame(self.likelihood):
             at, away = (self.likelihood.log_density(self.levels, drawn) for drawn in parameters)
             return checked(at - away, len(self.levels), "log_density")[self.level_of]
@@ -139,7 +152,10 @@ class Evidence:
 def first_odds(
     evidence: Sequence[Evidence], document: segkit.Document, options: segkit.Options
 ) -> list[Floats]:
-    """Each feature's log odds if its most extreme values were the boundaries; 0 if undirected."""
+    """Each feature's initial log odds, which take its most extreme values to be the boundaries.
+
+    A feature without a direction starts at 0.
+    """
     guessed = options.topics or document.size.words / _WORDS_PER_BOUNDARY
     return [
         item.expected_log_odds(item.first_guess(guessed)) if item.sign else np.zeros(len(document))
@@ -154,7 +170,11 @@ def with_evidence(
     odds: Sequence[Floats],
     rounds: int = 3,
 ) -> tuple[Lattice, list[Floats]]:
-    """The lattice with `own` boundary scores plus the refined log odds, and those odds."""
+    """Fit the features to this document, and add their log odds to the lattice.
+
+    The fit runs `rounds` of expectation-maximisation, starting from `odds`. `own` holds the
+    segmenter's own boundary scores. The result is the new lattice and each feature's fitted odds.
+    """
     for _ in range(rounds if evidence else 0):
         probabilities = lattice.with_boundary_scores(sum(odds, own)).boundary_probabilities()
         odds = [item.expected_log_odds(probabilities) for item in evidence]

@@ -11,7 +11,7 @@ from segkit import Floats, Ints
 from segkit_plugins.compiled import kernel
 from segkit_plugins.inference.posterior import Posterior
 
-# A term this far below the largest is lost to rounding anyway; skipping it saves the exp.
+# A term this far below the largest would be lost to rounding, so its exponential is not computed.
 _NEGLIGIBLE = 37.0
 _BLOCK_CELLS = 2**18
 
@@ -22,16 +22,22 @@ class NoSegmentation(Exception):
 
 @attrs.frozen(eq=False)
 class Lattice:
-    """Log weights for segments, boundaries and counts. A segmentation's weight is their sum.
+    """Every allowed segmentation of a document, with a score for each of its pieces.
 
-    Time is nodes x band, and that times the largest count if `counts` is given.
+    A segmentation's log weight is the sum of the scores of its segments, its boundaries and its
+    number of segments.
+
+    Inference takes time proportional to the size of `scores`. If `counts` is given, that is
+    multiplied by the largest count.
 
     Attributes:
         nodes: Shape (nodes,), ascending: 0, the candidate boundaries, the number of utterances.
         scores: Shape (nodes, band): `scores[j, b]` is for the segment `nodes[j - 1 - b]:nodes[j]`,
             and is -inf where that is forbidden. Segmenters add to it in place.
-        openings: Shape (nodes,): for a boundary at each node. The first and last are 0.
-        counts: Entry d is for having d segments; None if the count does not matter.
+        openings: Shape (nodes,): the score of a boundary at each node. The first and the last are
+            0.
+        counts: Entry d is the score for having d segments. It is None if the number of segments
+            does not matter.
     """
 
     nodes: Ints
@@ -40,7 +46,10 @@ class Lattice:
     counts: Floats | None = None
 
     def with_boundary_scores(self, scores: Floats) -> Lattice:
-        """The same lattice with `scores`, shape (utterances,), for boundaries."""
+        """A lattice that shares these segment scores, with new boundary `scores`.
+
+        They have the shape (utterances,).
+        """
         return attrs.evolve(self, openings=np.pad(scores[self.nodes[1:-1]], 1))
 
     def add_by_length(self, positions: Ints, table: Floats) -> None:
@@ -57,10 +66,10 @@ class Lattice:
         return [self._trace_back(forward, rng) for _ in range(draws)]
 
     def posterior(self) -> Posterior:
-        """The probability of each segment, without those that rounding would lose."""
+        """The probability of each segment. Segments with a negligible probability are left out."""
         forward, backward = self._sweep(), self._sweep(backward=True)
         band, found = self.scores.shape[1], []
-        # In blocks, since nearly all of a long transcript's table would be zeros.
+        # Work in blocks to save memory, because nearly all of a long transcript's table is zeros.
         rows = max(1, _BLOCK_CELLS // band)
         for first in range(0, len(self.nodes), rows):
             block = np.zeros((min(rows, len(self.nodes) - first), band))
@@ -71,7 +80,10 @@ class Lattice:
         return Posterior(int(self.nodes[-1]), self.nodes[starts], self.nodes[ends], weights)
 
     def boundary_probabilities(self) -> Floats:
-        """Shape (utterances,): as from `posterior`, but without the cost of every segment's."""
+        """The probability of a boundary at each utterance, with shape (utterances,).
+
+        This is faster than `posterior`, because it does not compute every segment's probability.
+        """
         forward, backward = self._sweep(), self._sweep(backward=True)
         probabilities = np.zeros(self.nodes[-1])
         at_nodes = np.exp(forward + backward - self.openings - backward[0, 0]).sum(0)
@@ -89,7 +101,10 @@ class Lattice:
         return np.zeros(1) if self.counts is None else self.counts
 
     def _sweep(self, *, backward: bool = False, maximum: bool = False) -> Floats:
-        """Shape (counts, nodes). Both directions include the opening at the node itself."""
+        """The forward or backward table, with shape (counts, nodes).
+
+        In both directions, an entry includes the score of the boundary at its own node.
+        """
         table = np.full((len(self._final()), len(self.nodes)), -np.inf)
         if backward:
             table[:, -1] = self._final()

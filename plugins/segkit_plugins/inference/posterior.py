@@ -12,7 +12,7 @@ from segkit import Floats, Ints
 
 
 class PosteriorLike(Protocol):
-    """What the decoders ask of a distribution over segmentations; see `Posterior`."""
+    """What the decoders need from a distribution over segmentations. `Posterior` is one."""
 
     @property
     def expected_segments(self) -> float: ...
@@ -24,7 +24,10 @@ class PosteriorLike(Protocol):
 
 @attrs.frozen(eq=False)
 class Posterior:
-    """Segment `starts[n]:ends[n]` is part of the segmentation with probability `weights[n]`."""
+    """A distribution over the segmentations of `size` utterances.
+
+    The segment `starts[n]:ends[n]` is in the segmentation with probability `weights[n]`.
+    """
 
     size: int
     starts: Ints
@@ -33,7 +36,7 @@ class Posterior:
 
     @classmethod
     def of_samples(cls, samples: Sequence[Ints], size: int) -> Posterior:
-        """The empirical distribution of some arrays of ascending boundaries."""
+        """The distribution of some samples, each of which is an array of ascending boundaries."""
         starts = np.concatenate([np.append(0, sample) for sample in samples]).astype(np.int64)
         ends = np.concatenate([np.append(sample, size) for sample in samples]).astype(np.int64)
         return cls(size, starts, ends, np.full(len(starts), 1 / len(samples)))
@@ -45,17 +48,20 @@ class Posterior:
 
     @property
     def whole(self) -> float:
-        """The chance that there is no boundary."""
+        """The probability that there is no boundary."""
         return float(self.weights[(self.starts == 0) & (self.ends == self.size)].sum())
 
     def boundary_probabilities(self) -> Floats:
-        """Shape (size,): the chance that each utterance opens a segment; 0 for the first."""
+        """The probability that each utterance opens a segment. It is 0 for the first utterance."""
         probabilities = np.bincount(self.starts, self.weights, self.size).astype(np.float64)
         probabilities[0] = 0
         return probabilities.clip(0, 1)
 
     def together(self, first: Ints, last: Ints) -> Floats:
-        """The chance that utterances `first[n] <= last[n]` share a segment; both never fall."""
+        """For each n, the probability that utterances `first[n]` and `last[n]` are in one segment.
+
+        Neither array may decrease, and `first[n]` must be at most `last[n]`.
+        """
         begin = np.searchsorted(first, self.starts)
         end = np.maximum(begin, np.searchsorted(last, self.ends))
         steps = np.bincount(begin, self.weights, len(first) + 1)

@@ -1,4 +1,4 @@
-"""Any set of priors as tables, so that kernels never call a plugin."""
+"""Turns priors into tables, so that compiled kernels never have to call a plugin."""
 
 from __future__ import annotations
 
@@ -19,8 +19,9 @@ class PriorTables:
 
     Attributes:
         counts: Shape (utterances + 1,): entry d is the log weight of d segments.
-        lengths: For each unit in use, whole positions of shape (utterances + 1,) and a table:
-            segment a:b has the log weight `table[positions[b] - positions[a]]`.
+        lengths: A pair of positions and a table for each unit in use. The positions are whole
+            numbers, with shape (utterances + 1,). The segment a:b has the log weight
+            `table[positions[b] - positions[a]]`.
     """
 
     counts: Floats
@@ -47,13 +48,16 @@ class PriorTables:
             table = _evaluated(prior, prior.log_length, longest, size)
             if table.any():
                 tables[prior.unit] = tables.get(prior.unit, 0.0) + table
-        # A segment without a word, or within one second, weighs as one of length 1.
+        # A segment that has no words, or lasts under a second, gets the weight of length 1.
         lengths = [(_whole_positions(document, u), np.append(t[0], t)) for u, t in tables.items()]
         return cls(np.append(-np.inf, counts), tuple(lengths))
 
     @property
     def per_segment(self) -> float | None:
-        """The slope of `counts` if it is a line, which spares tracking the count; else None."""
+        """The log weight that each further segment adds, or None if that is not constant.
+
+        When it is constant, inference does not need to track the number of segments.
+        """
         if not np.isfinite(self.counts[1:]).all():
             return None
         steps = np.diff(self.counts[1:])

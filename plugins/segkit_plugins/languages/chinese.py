@@ -17,10 +17,10 @@ _FILLERS = frozenset(
 
 @attrs.frozen
 class Chinese(segkit.Language):
-    """Words as the Jieba dictionary splits them, with stop words and fillers."""
+    """Chinese, split into words by the Jieba dictionary, with stop words and fillers."""
 
     def tokenize(self, text: str) -> list[str]:
-        import rjieba  # Its dictionary loads on import, which other languages need not wait for.
+        import rjieba  # Imported here, so that only Chinese waits for its dictionary to load.
 
         words = rjieba.cut(text.lower().encode(errors="ignore").decode())
         return [word for word in words if word[0].isalnum()]
@@ -35,7 +35,7 @@ class Chinese(segkit.Language):
 
     def recognises(self, sample: str) -> float:
         han = len(_HAN.findall(sample))
-        # A character carries about as much as two or three letters; kana mean Japanese.
+        # One character says about as much as two or three letters. Text with many kana is Japanese.
         return (
             0.0
             if 10 * len(_KANA.findall(sample)) > han

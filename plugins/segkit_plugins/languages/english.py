@@ -51,7 +51,8 @@ _STOP_WORDS = _words("""
     without won't would wouldn't y'all yet you you'd you'll you're you've your yours yourself
 """)
 
-# From Galley et al. 2003, who chose them on 25 ICSI meetings. ICSI spells the first "OK".
+# These come from Galley et al. 2003, who chose them on 25 ICSI meetings. "ok" is added because the
+# ICSI transcripts spell "okay" that way.
 _CUE_PHRASES = (
     "okay",
     "ok",

@@ -1,11 +1,12 @@
-"""How likely an English token is to name a subject, without a tagger."""
+"""Estimates how likely an English word is to name a subject, without a part-of-speech tagger."""
 
 import numpy as np
 
 import segkit
 from segkit import Floats
 
-# A word after one of these is probably part of a noun phrase, or else a verb or an adjective.
+# A word that follows one in the first list is probably in a noun phrase. A word that follows one in
+# the second list is probably a verb or an adjective.
 _BEFORE_NOUNS = frozenset(
     "a an the our your my their his its these those any some new "
     "about of on for with in from".split()
@@ -52,7 +53,7 @@ def _weight(word: str) -> float:
 
 
 def salience(words: segkit.Terms) -> Floats:
-    """Shape (tokens,): higher for specific words in the place of a noun."""
+    """A weight for each token, which is higher for a specific word that stands where nouns do."""
     own = np.array([_weight(word) for word in words.vocabulary])
     lends = np.array(
         [

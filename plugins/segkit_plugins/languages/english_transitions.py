@@ -1,4 +1,7 @@
-"""English phrases that steer a meeting, a talk or a show. Only each role's weight is learned."""
+"""English phrases that steer a meeting, a talk or a show, grouped by their role.
+
+A model learns weights for the roles, and not for the single phrases.
+"""
 
 from segkit_plugins.languages.phrases import phrases
 

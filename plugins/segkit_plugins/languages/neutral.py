@@ -18,13 +18,16 @@ _RUNS = re.compile(f"([{HAN}]+|[{_SOUTHEAST}]+)|([\u3041-\u309f]+|[\u30a1-\u30fa
 _CLUSTER = re.compile(
     "[\u0e40-\u0e44\u0ec0-\u0ec4]?\\w(?:\u17d2\\w|[\\W\u0e30-\u0e33\u0eb0-\u0eb3])*+"
 )
-# Text fits a language whose stop words make up more of it than this.
+# Another language is chosen only if its stop words make up more than this fraction of the text.
 _FLOOR = 0.17
 
 
 @attrs.frozen
 class Neutral(segkit.Language):
-    """No stems or stop words. Where a script has no spaces, each pair of characters is a word."""
+    """Words in any script, without stems or stop words.
+
+    In a script that has no spaces, each pair of neighbouring characters counts as a word.
+    """
 
     def tokenize(self, text: str) -> list[str]:
         if not _UNSPACED.search(text):
@@ -39,5 +42,5 @@ class Neutral(segkit.Language):
         return tokens
 
     def recognises(self, sample: str) -> float:
-        # A few foreign words among unspaced text must not make it their language.
+        # In a script without spaces, a few foreign words must not decide the language.
         return max(_FLOOR, 0.9 * len(_UNSPACED.findall(sample)) / max(1, len(sample)))

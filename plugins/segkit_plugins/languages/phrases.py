@@ -6,7 +6,11 @@ __all__ = ["phrases"]
 
 
 def phrases(patterns: str) -> tuple[str, ...]:
-    """Expand patterns that `;` or a line end parts: `a|b c?` is `a c`, `a`, `b c` and `b`."""
+    """Expand patterns, separated by semicolons or line breaks, into all the phrases they match.
+
+    `|` separates alternative words, and a final `?` makes a word optional. For example, `a|b c?`
+    gives `a c`, `a`, `b c` and `b`.
+    """
     found = []
     for pattern in patterns.replace("\n", ";").split(";"):
         slots = [

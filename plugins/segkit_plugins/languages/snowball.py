@@ -15,7 +15,10 @@ from segkit_plugins.languages.stop_lists import stop_list
 
 @attrs.frozen
 class Snowball(segkit.Language):
-    """Snowball stems and the stopwords-iso list. Subclass it to add cue phrases."""
+    """A language with Snowball stems and stopwords-iso stop words.
+
+    Subclass one of the languages below to add cue phrases.
+    """
 
     code: ClassVar[str]
 
@@ -32,7 +35,8 @@ class Snowball(segkit.Language):
         return stop_list(self.code)
 
     def recognises(self, sample: str) -> float:
-        # Some lists hold every letter and digit, which would claim any text full of those.
+        # Single characters do not count. Some stop lists hold every letter and digit, and would
+        # match any text that is full of those.
         words = sample_words(sample)
         found = [word for word in filter(self.stop_words.__contains__, words) if len(word) > 1]
         return len(found) / max(1, len(words))

@@ -18,5 +18,5 @@ def spaced_words(text: str) -> list[str]:
 
 @lru_cache(maxsize=1)
 def sample_words(sample: str) -> list[str]:
-    """`spaced_words`, once for all the languages that are asked about one sample."""
+    """The `spaced_words` of a sample, cached because every language is asked about the same one."""
     return spaced_words(sample)

@@ -5,7 +5,7 @@ from functools import cache
 
 @cache
 def stop_list(code: str) -> frozenset[str]:
-    """The list for an ISO 639-1 code; empty if there is none."""
+    """The stop words for an ISO 639-1 language code, or an empty set if it has no list."""
     import stopwordsiso
 
     return frozenset(stopwordsiso.stopwords(code))

@@ -11,13 +11,22 @@ from segkit import Floats
 
 @attrs.frozen
 class Normal(segkit.FeatureLikelihood):
-    """Normal values under a normal-inverse-chi-squared prior; the predictive is Student's t."""
+    """Models values as normal, with an unknown mean and variance.
+
+    The prior is normal-inverse-chi-squared, so the predictive distribution is Student's t.
+    """
 
     mu: float = segkit.parameter(0.0, "The prior mean.")
-    lam: float = segkit.parameter(1.0, "Lambda: the confidence in that mean.", above=0)
-    variance: float = segkit.parameter(1.0, "Sigma squared: the prior variance.", above=0)
-    a: float = segkit.parameter(1.0, "The confidence in that variance.", above=0)
-    standardise: bool = segkit.parameter(True, "First scale the values to mean 0 and variance 1.")
+    lam: float = segkit.parameter(
+        1.0, "The number of observations that the prior mean is worth (lambda).", above=0
+    )
+    variance: float = segkit.parameter(1.0, "The prior variance (sigma squared).", above=0)
+    a: float = segkit.parameter(
+        1.0, "The number of observations that the prior variance is worth.", above=0
+    )
+    standardise: bool = segkit.parameter(
+        True, "Whether to scale the values to mean 0 and variance 1 first."
+    )
 
     def prepare(self, values: Floats) -> Floats:
         return (values - values.mean()) / (values.std() or 1.0) if self.standardise else values

@@ -12,7 +12,10 @@ from segkit import Floats
 
 @attrs.frozen
 class Poisson(segkit.FeatureLikelihood):
-    """Poisson counts under a Gamma(q, r) prior; the predictive is negative binomial."""
+    """Models counts as Poisson, with an unknown rate.
+
+    The rate has a Gamma(q, r) prior, so the predictive distribution is negative binomial.
+    """
 
     q: float = segkit.parameter(2.0, "The Gamma prior's shape.", above=0)
     r: float = segkit.parameter(1.0, "The Gamma prior's rate.", above=0)

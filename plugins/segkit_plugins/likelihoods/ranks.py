@@ -1,4 +1,4 @@
-"""A likelihood that outliers cannot capture."""
+"""A likelihood that is robust to outliers."""
 
 import math
 
@@ -19,12 +19,17 @@ def rank_scores(values: Floats) -> Floats:
 
 @attrs.frozen
 class Ranks(segkit.FeatureLikelihood):
-    """The values' rank scores are normal with variance 1; only each class's mean is unknown.
+    """Turns values into rank scores, and models those as normal with variance 1.
 
-    Under `normal`, a few extreme values can make a class of their own and force boundaries there.
+    Only the mean at boundaries and the mean elsewhere are unknown.
+
+    This is safer than `normal`, under which a few extreme values can form a class of their own and
+    force boundaries where they occur.
     """
 
-    lam: float = segkit.parameter(1.0, "The confidence that a class's mean is 0.", above=0)
+    lam: float = segkit.parameter(
+        1.0, "The number of observations that the prior mean of 0 is worth.", above=0
+    )
 
     def prepare(self, values: Floats) -> Floats:
         return rank_scores(values)

@@ -1,4 +1,4 @@
-"""The number of boundaries, to be read beside the metrics that reward placing few."""
+"""The number of boundaries, which helps in reading the metrics that reward placing few."""
 
 import attrs
 

@@ -14,7 +14,8 @@ _ROUNDING_SECONDS = 1e-6
 def _count_matches(first: Sequence[float], second: Sequence[float], tolerance: float) -> int:
     """The size of a maximum matching of two ascending sequences.
 
-    On a line, pairing the earliest two points that can pair never loses a match.
+    A greedy pass is enough, because pairing the earliest two points that are close enough never
+    loses a match.
     """
     matches = i = j = 0
     while i < len(first) and j < len(second):
@@ -30,9 +31,16 @@ def _count_matches(first: Sequence[float], second: Sequence[float], tolerance: f
 @attrs.frozen
 class _MatchingMetric(segkit.Metric):
     seconds: float = segkit.parameter(
-        30.0, "The tolerance where every utterance has a start and an end.", least=0
+        30.0,
+        "How many seconds apart two boundaries may be and still match, if every utterance has "
+        "a start and an end.",
+        least=0,
     )
-    utterances: int = segkit.parameter(2, "The tolerance in any other transcript.", least=0)
+    utterances: int = segkit.parameter(
+        2,
+        "How many utterances apart two boundaries may be and still match, in any other transcript.",
+        least=0,
+    )
 
     @abstractmethod
     def _possible(self, expected: int, placed: int) -> float:
@@ -59,7 +67,7 @@ class _MatchingMetric(segkit.Metric):
 
 @attrs.frozen
 class Precision(_MatchingMetric):
-    """The share of the hypothesis's boundaries that match one of the reference's."""
+    """The fraction of the placed boundaries that match a boundary in the reference."""
 
     def _possible(self, expected: int, placed: int) -> float:
         return placed
@@ -67,7 +75,7 @@ class Precision(_MatchingMetric):
 
 @attrs.frozen
 class Recall(_MatchingMetric):
-    """The share of the reference's boundaries that match one of the hypothesis's."""
+    """The fraction of the reference's boundaries that match a placed boundary."""
 
     def _possible(self, expected: int, placed: int) -> float:
         return expected
@@ -75,7 +83,7 @@ class Recall(_MatchingMetric):
 
 @attrs.frozen
 class F1(_MatchingMetric):
-    """The harmonic mean of precision and recall; 1 where neither side has a boundary."""
+    """The harmonic mean of precision and recall. It is 1 if neither side has a boundary."""
 
     def _possible(self, expected: int, placed: int) -> float:
         return (expected + placed) / 2

@@ -1,4 +1,4 @@
-"""Boundary similarity (Fournier 2013), which gives a near miss part of a match's credit."""
+"""Boundary similarity (Fournier 2013), which gives partial credit for a near miss."""
 
 import heapq
 
@@ -8,9 +8,10 @@ import segkit
 
 
 def _near_misses(expected: set[int], placed: set[int], span: int) -> list[int]:
-    """The distances under `span` of unmatched boundaries, paired nearest first, then earliest.
+    """The distances of the near misses, which are pairs of boundaries less than `span` apart.
 
-    The nearest pair has no free boundary between its two, so only neighbours are compared.
+    The nearest pairs are formed first, and the earliest pair wins a tie. No unpaired boundary can
+    lie between the two of the nearest pair, so only neighbours are compared.
     """
     places = sorted(expected ^ placed)
     before, after = list(range(-1, len(places))), list(range(1, len(places) + 2))
@@ -32,7 +33,7 @@ def _near_misses(expected: set[int], placed: set[int], span: int) -> list[int]:
             paired.update((left, right))
             distances.append(distance)
             left, right = before[left], after[right]
-            # The lists' spare last entries take the writes past either end.
+            # Each list has a spare last entry, which absorbs a write past either end.
             after[left], before[right] = right, left
             offer(left, right)
     return distances
@@ -40,10 +41,13 @@ def _near_misses(expected: set[int], placed: set[int], span: int) -> list[int]:
 
 @attrs.frozen
 class BoundarySimilarity(segkit.Metric):
-    """The mean credit of the matches (1), near misses (1 - distance / span) and misses (0)."""
+    """The mean credit that the boundaries earn.
+
+    A match earns 1, a near miss earns 1 - distance / span, and a miss earns 0.
+    """
 
     span: int = segkit.parameter(
-        2, "The paper's n_t: a near miss is fewer than this many utterances off.", least=1
+        2, "A near miss is off by fewer than this many utterances. The paper calls it n_t.", least=1
     )
 
     def score(

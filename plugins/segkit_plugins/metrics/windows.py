@@ -1,8 +1,9 @@
 """Pk, WindowDiff and their extended forms: how often a sliding window shows an error.
 
-A window at t holds the boundaries in (t, t + width]. What it holds changes only when a boundary
-enters or leaves, so the scores sum over those events, whatever the length of the transcript. With
-whole positions and widths, that sum counts exactly the pairs (i, i + width).
+A window at position t holds the boundaries in (t, t + width]. Its contents change only when a
+boundary enters or leaves, so a score is a sum over those events, and its cost does not depend on
+the length of the transcript. When positions and widths are whole numbers, that sum counts exactly
+the pairs (i, i + width).
 """
 
 from abc import abstractmethod
@@ -15,7 +16,7 @@ import segkit
 
 
 def _cuts(segmentation: segkit.Segmentation, positions: segkit.Floats) -> segkit.Floats:
-    """The distinct positions of the boundaries: a segment of no length is not a segment."""
+    """The distinct positions of the boundaries. A segment of length 0 is ignored."""
     cuts = positions[list(segmentation.boundaries)]
     kept: segkit.Bools = (np.diff(cuts, prepend=positions[0]) > 0) & (cuts < positions[-1])
     return cuts[kept]
@@ -24,7 +25,11 @@ def _cuts(segmentation: segkit.Segmentation, positions: segkit.Floats) -> segkit
 def _slide(
     expected: segkit.Floats, placed: segkit.Floats, width: float, first: float, last: float
 ) -> tuple[segkit.Ints, segkit.Ints, segkit.Floats]:
-    """Each side's boundaries in the window, and for how long, as it moves from first to last."""
+    """Slide the window from `first` to `last`, and describe each stretch between two events.
+
+    The arrays hold the number of expected boundaries in the window, the number of placed ones, and
+    the length of the stretch.
+    """
     runs = (expected - width, expected, placed - width, placed)
     events, sizes = np.concatenate(runs), [len(run) for run in runs]
     # A stable sort merges ascending runs in linear time.
@@ -40,9 +45,14 @@ def _slide(
 class _WindowMetric(segkit.Metric):
     extended: ClassVar[bool] = False
 
-    unit: segkit.Unit = segkit.parameter("utterances", "What the window slides over.")
+    unit: segkit.Unit = segkit.parameter(
+        "utterances", "The unit in which the window is measured and moved."
+    )
     window: int | float | None = segkit.parameter(
-        None, "The window's width in that unit; by default half the mean reference topic.", above=0
+        None,
+        "The width of the window in that unit. By default it is half the mean length of the "
+        "reference's topics.",
+        above=0,
     )
 
     def __attrs_post_init__(self) -> None:
@@ -64,7 +74,8 @@ class _WindowMetric(segkit.Metric):
         length = float(positions[-1])
         expected, placed = _cuts(reference, positions), _cuts(hypothesis, positions)
 
-        # Time is continuous; other boundaries lie at least one whole unit from each end.
+        # Time is continuous. In any other unit, a boundary is at least one whole unit from each
+        # end.
         continuous = self.unit == "seconds"
         margin = 0 if continuous else 1
         half = length / (len(expected) + 1) / 2
@@ -81,7 +92,7 @@ class _WindowMetric(segkit.Metric):
 
 @attrs.frozen
 class Pk(_WindowMetric):
-    """The share of windows in which one side has a boundary and the other has none."""
+    """The fraction of windows in which one segmentation has a boundary and the other has none."""
 
     def _disagree(self, expected: segkit.Ints, placed: segkit.Ints) -> segkit.Bools:
         return np.not_equal(expected > 0, placed > 0)
@@ -89,7 +100,7 @@ class Pk(_WindowMetric):
 
 @attrs.frozen
 class WindowDiff(_WindowMetric):
-    """The share of windows in which the two sides have different numbers of boundaries."""
+    """The fraction of windows in which the segmentations have different numbers of boundaries."""
 
     def _disagree(self, expected: segkit.Ints, placed: segkit.Ints) -> segkit.Bools:
         return np.not_equal(expected, placed)

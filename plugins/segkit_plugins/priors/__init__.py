@@ -1,12 +1,21 @@
 """The built-in priors, as name: ("module:Class", summary)."""
 
 COMPONENTS = {
-    "dns": ("dns:Dns", "A sharp peak at a number of segments."),
-    "fixedpi": ("fixedpi:FixedPi", "The same known chance of a boundary at every utterance."),
-    "gamma": ("gamma:Gamma", "Gamma-distributed lengths in words."),
-    "newpi": ("newpi:NewPi", "A new unknown chance of a boundary in each segment."),
-    "newpi-dns": ("with_dns:NewPiDns", "The sum of newpi and dns."),
-    "poisson": ("poisson:Poisson", "Poisson segment lengths with one unknown mean."),
-    "poisson-dns": ("with_dns:PoissonDns", "The sum of poisson and dns."),
-    "varipi": ("varipi:VariPi", "The same unknown chance of a boundary at every utterance."),
+    "dns": ("dns:Dns", "Strongly favours a given number of topics."),
+    "fixedpi": (
+        "fixedpi:FixedPi",
+        "Gives every utterance the same known probability of starting a topic.",
+    ),
+    "gamma": ("gamma:Gamma", "Gives topic lengths, in words, a Gamma distribution."),
+    "newpi": ("newpi:NewPi", "Gives each topic its own unknown probability of ending."),
+    "newpi-dns": ("with_dns:NewPiDns", "Combines the priors newpi and dns."),
+    "poisson": (
+        "poisson:Poisson",
+        "Gives topic lengths a Poisson distribution with an unknown mean.",
+    ),
+    "poisson-dns": ("with_dns:PoissonDns", "Combines the priors poisson and dns."),
+    "varipi": (
+        "varipi:VariPi",
+        "Gives every utterance the same unknown probability of starting a topic.",
+    ),
 }

@@ -9,18 +9,27 @@ import segkit
 from segkit import Floats, Ints
 from segkit_plugins.priors.expected import expected_segments, lgamma, topic_words_parameter
 
-UNIFORM_HELP = "Place boundaries uniformly given their number: divide by the number of placings."
+UNIFORM_HELP = (
+    "Whether the probability of a number of topics is divided evenly among all the ways "
+    "to place their boundaries."
+)
 
 
 @attrs.frozen(slots=False)
 class Dns(segkit.BoundaryPrior):
-    """P(d) falls as delta to the power |d - omega| ** xi. It does not pin a small count."""
+    """Favours a number of topics near `omega`.
+
+    The probability of d topics is proportional to `delta ** -(abs(d - omega) ** xi)`. When `omega`
+    is small, the result can still be well away from it. Use `--topics` for an exact number.
+    """
 
     omega: int | None = segkit.parameter(
-        None, "The likeliest number of segments; by default from topic_words.", least=1
+        None, "The most probable number of topics. By default it follows from topic_words.", least=1
     )
-    delta: float = segkit.parameter(1.1, "The base of the fall.", least=1)
-    xi: float = segkit.parameter(3.0, "The power of the distance from omega.", above=0)
+    delta: float = segkit.parameter(
+        1.1, "The base in the formula. A larger one makes the peak sharper.", least=1
+    )
+    xi: float = segkit.parameter(3.0, "The exponent on the distance from omega.", above=0)
     uniform: bool = segkit.parameter(True, UNIFORM_HELP)
     topic_words: float = topic_words_parameter()
 

@@ -1,4 +1,4 @@
-"""The expected topic length, from which defaults that suit a transcript's size are derived."""
+"""The expected length of a topic, from which priors derive defaults that suit a transcript."""
 
 from typing import Any
 
@@ -10,17 +10,17 @@ from segkit import Floats
 
 
 def topic_words_parameter() -> Any:
-    """The `topic_words` field, the same wherever it appears."""
+    """The `topic_words` parameter, which several components have in common."""
     return segkit.parameter(1200.0, "The expected length of a topic, in words.", above=0)
 
 
 def expected_segments(size: segkit.Size, topic_words: float) -> float:
-    """How many segments to expect: from 1 to the number of utterances."""
+    """The number of segments to expect, which is between 1 and the number of utterances."""
     return min(max(size.words / topic_words, 1.0), size.utterances)
 
 
 def lgamma(values: ArrayLike) -> Floats:
-    """The log-gamma function. SciPy loads only here, since the default prior does without it."""
+    """The log-gamma function. SciPy loads late, because the default prior does not need it."""
     from scipy.special import gammaln
 
     return np.asarray(gammaln(values), np.float64)

@@ -12,10 +12,13 @@ from segkit_plugins.priors.expected import topic_words_parameter
 
 @attrs.frozen
 class FixedPi(segkit.BoundaryPrior):
-    """Each utterance opens a segment with probability pi, so lengths are geometric."""
+    """Each utterance starts a topic with probability `pi`, so topic lengths are geometric."""
 
     pi: float | None = segkit.parameter(
-        None, "The chance of a boundary; by default from topic_words.", above=0, below=1
+        None,
+        "The probability of a boundary. By default it follows from topic_words.",
+        above=0,
+        below=1,
     )
     topic_words: float = topic_words_parameter()
 

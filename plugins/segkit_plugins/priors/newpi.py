@@ -9,7 +9,10 @@ from segkit_plugins.priors.expected import lgamma
 
 @attrs.frozen(slots=False)
 class NewPi(segkit.BoundaryPrior):
-    """Each segment draws its own chance of ending from a symmetric Beta: heavy-tailed lengths."""
+    """Each topic has its own probability of ending at each utterance.
+
+    That probability has a symmetric Beta prior, so both very short and very long topics are likely.
+    """
 
     gamma: float = segkit.parameter(0.01, "The Beta prior's parameter.", above=0)
 

@@ -10,11 +10,14 @@ from segkit_plugins.priors.expected import expected_segments, lgamma, topic_word
 
 @attrs.frozen(slots=False)
 class Poisson(segkit.BoundaryPrior):
-    """Lengths in utterances are Poisson, with one Gamma(q, r) mean integrated out."""
+    """Topic lengths in utterances follow a Poisson distribution with an unknown mean.
+
+    The mean has a Gamma(q, r) prior and is integrated out.
+    """
 
     q: float = segkit.parameter(2.0, "The Gamma prior's shape.", above=0)
     r: float | None = segkit.parameter(
-        None, "Its rate; by default q over the expected length.", above=0
+        None, "The Gamma prior's rate. By default it is q divided by the expected length.", above=0
     )
     topic_words: float = topic_words_parameter()
 

@@ -9,7 +9,10 @@ from segkit_plugins.priors.expected import lgamma
 
 @attrs.frozen
 class VariPi(segkit.BoundaryPrior):
-    """One chance of a boundary for all utterances, with a symmetric Beta prior integrated out."""
+    """Every utterance has the same unknown probability of starting a topic.
+
+    That probability has a symmetric Beta prior and is integrated out.
+    """
 
     gamma: float = segkit.parameter(0.01, "The Beta prior's parameter.", above=0)
 

@@ -1,4 +1,4 @@
-"""The paper's two sums of a length prior and DNS (Dowman et al. 2008, section VI E)."""
+"""Two priors that combine a length prior with `dns` (Dowman et al. 2008, section VI E)."""
 
 import attrs
 
@@ -11,7 +11,7 @@ from segkit_plugins.priors.poisson import Poisson
 
 @attrs.frozen(slots=False)
 class PoissonDns(Poisson, Dns):
-    """Poisson lengths, with the number of segments held near omega."""
+    """Topic lengths follow `poisson`, and `dns` holds the number of topics near `omega`."""
 
     uniform: bool = segkit.parameter(False, UNIFORM_HELP)
 
@@ -21,6 +21,6 @@ class PoissonDns(Poisson, Dns):
 
 @attrs.frozen(slots=False)
 class NewPiDns(NewPi, Dns):
-    """NewPi lengths, with the number of segments held near omega."""
+    """Topic lengths follow `newpi`, and `dns` holds the number of topics near `omega`."""
 
     uniform: bool = segkit.parameter(False, UNIFORM_HELP)

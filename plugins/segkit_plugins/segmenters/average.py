@@ -25,9 +25,10 @@ def _built(members: Iterable[segkit.Segmenter | str]) -> tuple[segkit.Segmenter,
 
 @attrs.frozen
 class Average(segkit.Segmenter):
-    """Cuts where the members' mean probability gathers, as often as they do on average.
+    """Splits where the mean boundary probability of several segmenters is highest.
 
-    Members seldom agree on the exact utterance, so probability nearby counts too.
+    It places as many boundaries as its members do on average. They seldom agree on the exact
+    utterance, so the probability at nearby utterances counts too.
     """
 
     honours = HONOURED
@@ -37,9 +38,12 @@ class Average(segkit.Segmenter):
         converter=_built,
         metadata={"help": "The segmenters to average, as in hmm+lcseg."},
     )
-    weights: tuple[float, ...] = segkit.parameter((), "One for each member; equal by default.")
+    weights: tuple[float, ...] = segkit.parameter(
+        (), "A weight for each member. By default they are equal."
+    )
     tolerance: segkit.Length | None = optional_length_parameter(
-        "Boundaries this near are one: 100w, or less in a short transcript."
+        "Boundaries this close count as the same. The default is 100w, or shorter in a short "
+        "transcript."
     )
 
     def __attrs_post_init__(self) -> None:
@@ -73,7 +77,7 @@ def _chances(found: segkit.Segmentation) -> Floats:
 
 
 def _gathered(chances: Floats, document: segkit.Document, reach: segkit.Length) -> Floats:
-    """Each utterance's chance, plus its neighbours' with a weight that falls to 0 at `reach`."""
+    """Each utterance's probability plus its neighbours', whose weight falls to 0 at `reach`."""
     positions = document.positions(reach.unit)[:-1]
     positions = positions - positions[0]
     first, last = around(document, reach)
@@ -82,5 +86,6 @@ def _gathered(chances: Floats, document: segkit.Document, reach: segkit.Length) 
     distant = positions * (mass[:-1] - mass[first]) - (moment[:-1] - moment[first])
     distant += moment[last] - moment[1:] - positions * (mass[last] - mass[1:])
     nearby = mass[last] - mass[first] - chances - distant / (reach.amount or 1)
-    # A little less than its own, so that of utterances at one position the likeliest wins.
+    # Neighbours count slightly less than the utterance itself, so that the most probable of several
+    # utterances at one position wins.
     return np.asarray(chances + 0.99 * nearby.round(6).clip(0))

@@ -9,7 +9,10 @@ from segkit_plugins.priors.expected import expected_segments, topic_words_parame
 
 @attrs.frozen
 class NoBoundaries(segkit.Segmenter):
-    """One segment. Pk and WindowDiff reward it, so every score is shown beside it."""
+    """Leaves the transcript as one topic.
+
+    This does well on Pk and WindowDiff, so every score is shown beside it.
+    """
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
         return segkit.Segmentation.from_boundaries((), len(document))
@@ -27,7 +30,7 @@ class _Blind(segkit.Segmenter):
 
 @attrs.frozen
 class Even(_Blind):
-    """Segments whose numbers of utterances differ by at most one."""
+    """Splits the transcript into topics whose numbers of utterances differ by at most one."""
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
         count, size = self._count(document, options), len(document)
@@ -36,7 +39,7 @@ class Even(_Blind):
 
 @attrs.frozen
 class Random(_Blind):
-    """Boundaries drawn uniformly, without replacement."""
+    """Places boundaries at random, with every utterance equally likely."""
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
         count, size = self._count(document, options), len(document)

@@ -25,9 +25,10 @@ from segkit_plugins.inference import (
 
 @attrs.frozen
 class Cohesion(segkit.Segmenter):
-    """Each segment draws its words from a multinomial of its own, which is integrated out.
+    """Finds the topics whose words fit together best, without any training.
 
-    Who speaks is a second such stream. Features enter through their likelihoods.
+    Each topic draws its words from its own multinomial distribution, which is integrated out. The
+    speakers are modelled in the same way. Features add evidence through their likelihoods.
     """
 
     honours = frozenset({"topics", "min_length", "max_length", "priors", "features"})
@@ -40,28 +41,42 @@ class Cohesion(segkit.Segmenter):
     )
 
     concentration: float = segkit.parameter(
-        0.2, "The Dirichlet's weight on each word type.", above=0
+        0.2, "The weight that the Dirichlet prior puts on each distinct word.", above=0
     )
     word_weight: float = segkit.parameter(
-        0.1, "The power of the words' likelihood; below 1, since words come in bursts.", least=0
+        0.1,
+        "The factor on the words' log likelihood. It is below 1 because words come in bursts.",
+        least=0,
     )
     speaker_weight: float = segkit.parameter(
-        0.015, "The power of the speakers' likelihood.", least=0
+        0.015, "The factor on the speakers' log likelihood.", least=0
     )
     background: float | None = segkit.parameter(
         None,
-        "More Dirichlet weight, spread as the transcript's words are: 30, or 0 with a count.",
+        "Extra weight for the Dirichlet prior, spread over the words by their frequency. The "
+        "default is 30, or 0 if the number of topics is given.",
         least=0,
     )
     decode: Literal["best", "least-error"] = segkit.parameter(
-        "best", "The likeliest segmentation, or the one of least expected error."
+        "best",
+        "Whether to return the most probable segmentation, or the one with the lowest "
+        "expected error.",
     )
-    rounds: int = segkit.parameter(3, "EM rounds that fit the features' likelihoods.", least=1)
+    rounds: int = segkit.parameter(
+        3,
+        "The number of expectation-maximisation rounds that fit the features' likelihoods.",
+        least=1,
+    )
     spacing: int = segkit.parameter(
-        20, "Keep one candidate boundary in this many words; 0 keeps all.", least=0
+        20,
+        "Consider only one boundary in each stretch of this many words. Use 0 to consider "
+        "every utterance.",
+        least=0,
     )
     span: int = segkit.parameter(
-        DEFAULT_SPAN, "The longest topic in words, unless an option needs more.", least=1
+        DEFAULT_SPAN,
+        "The longest topic to consider, in words. It is raised if an option needs longer topics.",
+        least=1,
     )
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
@@ -88,10 +103,10 @@ class Cohesion(segkit.Segmenter):
     def _add_words(
         self, lattice: Lattice, document: segkit.Document, options: segkit.Options
     ) -> None:
-        # Without a background, each segment pays to learn the common words anew. That ranks
-        # boundaries well, but leaves a short meeting with too few of them.
+        # Without a background, every segment pays again for the common words. That ranks boundaries
+        # well, but gives a short meeting too few of them.
         background = (0 if options.topics else 30) if self.background is None else self.background
-        # Fillers and stop words stay: the way people talk changes with the topic too.
+        # Fillers and stop words are kept, because the way people talk also changes with the topic.
         streams = [(document.stems, self.word_weight, background)]
         if "speakers" in document.provides:
             streams.append((speaker_stream(document), self.speaker_weight, 0.0))

@@ -1,4 +1,4 @@
-"""From a curve of similarities to boundaries: depth scores, and the choice among peaks."""
+"""Turns a curve of similarities into boundaries, by finding and choosing its deepest dips."""
 
 import heapq
 from itertools import pairwise
@@ -13,9 +13,11 @@ from segkit_plugins.features.utterance_windows import around
 from segkit_plugins.inference import allowed_starts, candidates, solve
 
 HONOURED = frozenset({"topics", "min_length", "max_length"})
-# Length limits may also cut at one place in this many words; if that fails, anywhere.
+# To meet a length limit, one extra place in each stretch of this many words may become a boundary.
+# If that is not enough, any utterance may.
 _SPACING = 100
-# A relative cutoff alone drops some dips even where all are deep. This depth has probability 1/2.
+# A dip of this depth has the probability 1/2, and is always kept. A relative cutoff alone would
+# drop some dips even when all of them are deep.
 _LIKELY_DEPTH = np.log(2) / 2
 
 
@@ -29,17 +31,18 @@ def optional_length_parameter(help: str) -> Any:
 
 
 def capped_words(words: int, fraction: float, document: segkit.Document, topics: int | None) -> int:
-    """So many words, but at most a share of the mean topic, so that short topics show.
+    """`words`, capped at a fraction of the mean topic length so that short topics can be found.
 
-    Without a count, a transcript is taken to have room for four topics.
+    If the number of topics is not given, it is assumed to be four.
     """
     return max(1, min(words, int(fraction * document.size.words / (topics or 4))))
 
 
 def depth_scores(similarities: Floats) -> Floats:
-    """(l + r - 2m) / 2 at each local minimum m between the nearest maxima l and r; 0 elsewhere.
+    """The depth of each local minimum of the curve, and 0 at every other place.
 
-    A flat minimum counts once, at its middle. The curve's ends are no minima.
+    The depth of a minimum m between the nearest maxima l and r is (l + r - 2m) / 2. A flat minimum
+    counts once, at its middle. The ends of the curve never count as minima.
     """
     starts = np.flatnonzero(np.diff(similarities, prepend=np.inf))
     levels, middles = similarities[starts], (starts + np.append(starts[1:], len(similarities))) // 2
@@ -53,7 +56,7 @@ def depth_scores(similarities: Floats) -> Floats:
 
 
 def spaced(peaks: Floats, document: segkit.Document, apart: segkit.Length) -> Floats:
-    """The peaks that remain when each, from the highest down, silences those near it."""
+    """Keep the peaks from the highest down, and drop any within `apart` of one that is kept."""
     first, last = (ends.tolist() for ends in around(document, apart))
     places = np.flatnonzero(peaks)
     kept, silenced = np.zeros(len(peaks)), np.zeros(len(peaks), np.bool_)
@@ -73,22 +76,24 @@ def at_dips(
     floor: float,
     cutoff: float,
 ) -> segkit.Segmentation:
-    """Cut at the deepest dips. A dip's probability is 1 - exp(-2 depth).
+    """Split at the deepest dips. A dip's probability is 1 - exp(-2 * depth).
 
     Args:
-        depths: Shape (utterances,).
-        similarities: Shape (utterances,); they place the boundaries for which no dip is left.
+        depths: Shape (utterances,): the depth of the dip at each utterance, or 0.
+        similarities: Shape (utterances,): the curve, which places the remaining boundaries if there
+            are too few dips.
         document: What to segment.
         options: Its count and lengths are obeyed.
-        floor: Without a count, shallower dips are dropped.
-        cutoff: Of the rest, those at least this many standard deviations above the mean stay,
-            as do all that are more likely than not.
+        floor: If no count is given, dips shallower than this are dropped.
+        cutoff: Of the remaining dips, keep those whose depth is at least this many standard
+            deviations above the mean, and all whose probability is at least 1/2.
     """
     deep = depths[(depths >= floor) & (depths > 0)]
     least = min(deep.mean() + cutoff * deep.std(), _LIKELY_DEPTH) if len(deep) else 0
     count = int((deep >= least - 1e-9).sum())
     boundaries = choose(depths, -similarities, count, document, options)
-    # Roughly the share of training dips of each depth that have a marked boundary nearby.
+    # This is roughly the fraction of the dips of each depth, in the training meetings, that have a
+    # marked boundary nearby.
     chances = -np.expm1(-2 * depths)
     return segkit.Segmentation.from_boundaries(boundaries, len(document), probabilities=chances)
 
@@ -115,11 +120,13 @@ def choose(
     if ((earliest[ends] <= starts) & (starts <= latest[ends])).all():
         return chosen
 
-    # Only the chosen places gain, so that the limits add no boundary that they do not need.
+    # Only the chosen places have a positive score, so that no boundary is added unless the limits
+    # need it.
     gains = peaks - 1.01 + 0.001 * (promise - promise.max()) / (np.ptp(promise) or 1)
     gains[chosen] = peaks[chosen] + 0.001
     allowed = np.union1d(np.union1d(places, chosen), candidates(document, gains, _SPACING))
-    # Around a long silence these lie further apart than the maximum, so any place there will do.
+    # Around a long silence, the candidates can be further apart than the maximum length. Every
+    # utterance in such a stretch then becomes a candidate.
     edges = np.concatenate(([0], allowed, [len(document)]))
     too_far = np.repeat(edges[:-1] < earliest[edges[1:]], np.diff(edges))
     allowed = np.union1d(allowed, np.flatnonzero(too_far[1:]) + 1)
@@ -131,8 +138,8 @@ def choose(
 def _split_longest(
     boundaries: Ints, topics: int, promise: Floats, document: segkit.Document
 ) -> Ints:
-    """Cut the longest segment at the best place in its middle half, until there are enough."""
-    # An utterance counts as one more word, so that wordless ones have a length too.
+    """Split the longest segment at the best place in its middle half, until there are enough."""
+    # Each utterance counts as one extra word, so that an utterance without words has a length.
     positions = document.words.offsets + np.arange(len(document) + 1)
 
     def entry(start: int, end: int) -> tuple[int, int, int]:
@@ -142,7 +149,7 @@ def _split_longest(
     while len(segments) < topics:
         _, start, end = heapq.heappop(segments)
         inner = np.arange(start + 1, end)
-        # 0 at the segment's middle and 1 at its ends.
+        # This is 0 at the segment's middle and 1 at its ends.
         aside = abs(2 * (positions[inner] - positions[start]) / np.ptp(positions[[start, end]]) - 1)
         cut = int(inner[np.lexsort((aside, -promise[inner], aside.clip(0.5)))[0]])
         heapq.heappush(segments, entry(start, cut))

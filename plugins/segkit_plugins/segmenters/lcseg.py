@@ -18,25 +18,35 @@ from segkit_plugins.segmenters.dips import (
 
 @attrs.frozen
 class LcSeg(segkit.Segmenter):
-    """Cuts where few lexical chains cross: at the dips of the `lexical-cohesion` feature."""
+    """Splits where few chains of repeated words continue.
+
+    These places are the dips of the `lexical-cohesion` feature.
+    """
 
     honours = HONOURED
 
     hiatus: segkit.Length | None = optional_length_parameter(
-        "A chain breaks after this long without its term: at most 1500w by default."
+        "A chain ends when its word has not been used for this long. The default is 1500w, or "
+        "shorter in a short transcript."
     )
     window: segkit.Length | None = optional_length_parameter(
-        "On each side: at most 100w by default."
+        "How far the window reaches on each side. The default is 100w, or shorter in a short "
+        "transcript."
     )
     smoothing: segkit.Length | None = optional_length_parameter(
-        "The moving average's reach on each side: at most 40w by default."
+        "How far the moving average reaches on each side. The default is 40w, or shorter in a "
+        "short transcript."
     )
     horizon: int = segkit.parameter(
         15_000, "Score chains as if the transcript had at most this many words.", least=1
     )
-    floor: float = segkit.parameter(0.1, "Without a count, shallower dips are dropped.", least=0)
+    floor: float = segkit.parameter(
+        0.1, "If the number of topics is not given, dips shallower than this are dropped.", least=0
+    )
     cutoff: float = segkit.parameter(
-        -0.5, "Of the rest, keep those this many standard deviations above their mean depth."
+        -0.5,
+        "Of the remaining dips, keep those whose depth is at least this many standard "
+        "deviations above the mean.",
     )
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
@@ -62,9 +72,10 @@ class LcSeg(segkit.Segmenter):
 
 
 def _without_bumps(curve: Floats, document: segkit.Document, reach: segkit.Length) -> Floats:
-    """The curve, levelled between dips that one moving average of this reach covers.
+    """The curve, flattened between any two dips that fit within one moving average.
 
-    Averaging gives a narrow dip a wide, bumpy floor, which would be two dips of half the depth.
+    Averaging turns a narrow dip into a wide one with a bumpy floor, which would otherwise count as
+    two dips of half the depth.
     """
     _, last = around(document, segkit.Length(2 * reach.amount, reach.unit))
     levelled, dips = curve.copy(), np.flatnonzero(depth_scores(curve))

@@ -14,22 +14,36 @@ _SEQUENCES_APART = 3
 
 @attrs.frozen
 class TextTiling(segkit.Segmenter):
-    """Cuts where neighbouring blocks of words differ most, at the nearest utterance's start."""
+    """Splits where neighbouring blocks of words differ most.
+
+    The words are grouped into sequences of equal length, and the sequences into blocks. Each
+    boundary moves to the nearest start of an utterance.
+    """
 
     honours = HONOURED
 
     width: int | None = segkit.parameter(
-        None, "Words in a sequence: 20, or fewer in a short transcript.", least=1, below=10**6
+        None,
+        "The number of words in a sequence. The default is 20, or fewer in a short transcript.",
+        least=1,
+        below=10**6,
     )
     block: int | None = segkit.parameter(
-        None, "Sequences on each side: 30, or fewer in a short transcript.", least=1, below=10**6
+        None,
+        "The number of sequences in a block. The default is 30, or fewer in a short transcript.",
+        least=1,
+        below=10**6,
     )
     smoothing: int = segkit.parameter(
-        2, "The moving average's reach on each side, in sequences.", least=0, below=1000
+        2, "How many sequences the moving average reaches on each side.", least=0, below=1000
     )
-    rounds: int = segkit.parameter(2, "How often to smooth.", least=0, below=100)
+    rounds: int = segkit.parameter(
+        2, "How many times the moving average is applied.", least=0, below=100
+    )
     cutoff: float = segkit.parameter(
-        0.0, "Without a count, keep the dips this many standard deviations above the mean depth."
+        0.0,
+        "If the number of topics is not given, keep the dips whose depth is at least this "
+        "many standard deviations above the mean.",
     )
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:

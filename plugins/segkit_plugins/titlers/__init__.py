@@ -1,3 +1,5 @@
 """The built-in titlers, as name: ("module:Class", summary)."""
 
-COMPONENTS = {"keywords": ("keywords:Keywords", "Titles and keywords from a topic's own words.")}
+COMPONENTS = {
+    "keywords": ("keywords:Keywords", "Makes titles and keywords from a topic's own words.")
+}

@@ -8,19 +8,21 @@ import attrs
 import segkit
 from segkit_plugins.titlers.phrases import Phrase, Ranking
 
-# A further phrase joins the title only if it scores this share of the first.
+# Another phrase joins the title only if its score is at least this fraction of the best one.
 _WORTH_ADDING = 0.4
 
 
 @attrs.frozen
 class Keywords(segkit.Titler):
-    """Ranks runs of content words by how often and how early a topic uses them, and others do not.
+    """Makes titles and keywords from a topic's own phrases.
+
+    A phrase ranks high if the topic uses it often and early, and the other topics seldom do.
 
     Fillers, stop words and the speakers' names are never used.
     """
 
-    keywords: int = segkit.parameter(6, "The most keywords for a topic.", least=0)
-    title_words: int = segkit.parameter(4, "The most words in a title.", least=1)
+    keywords: int = segkit.parameter(6, "The largest number of keywords for a topic.", least=0)
+    title_words: int = segkit.parameter(4, "The largest number of words in a title.", least=1)
 
     def title(
         self, document: segkit.Document, segmentation: segkit.Segmentation

@@ -10,14 +10,16 @@ import segkit
 from segkit import Floats, Ints
 
 _LONGEST = 3
-# A topic is usually named as it opens: a use there counts this much more, fading over some words.
+# A topic is usually named when it opens, so a use at its start gets this bonus, which fades over
+# the following words.
 _OPENING_BONUS = 4.0
 _OPENING_WORDS = 40
-# A word that the rest of the meeting lacks is taken to come once in this many words.
+# A word that is missing from the rest of the meeting is assumed to occur once in this many words.
 _UNSEEN = 10_000
-# The power of a phrase's uses: below 1, a longer and rarer phrase can beat its commonest word.
+# The exponent on a phrase's number of uses. It is below 1, so that a longer and rarer phrase can
+# beat its most common word.
 _REPEATS = 0.8
-# A token less fit for a title than this joins no phrase.
+# A token whose salience is not above this never joins a longer phrase.
 _WEAK = 0.15
 _CHANCE = 0.4
 _MOST_TRIED = 40
@@ -32,7 +34,7 @@ class Phrase(NamedTuple):
 
 
 class Ranking:
-    """The tokens of one document that may stand in a title."""
+    """Ranks the phrases of one document that may appear in a title."""
 
     def __init__(self, document: segkit.Document):
         self._document = document
@@ -53,7 +55,7 @@ class Ranking:
         ]
 
     def of(self, segments: Sequence[segkit.Segment], longest: int) -> Iterator[Iterator[Phrase]]:
-        """For each of the segments that tile the document, its phrases, best first."""
+        """The phrases of each segment, best first. The segments must cover the whole document."""
         document, places = self._document, self._places
         edges = document.words.offsets[[*(s.start_index for s in segments), len(document)]]
         owner, stems = np.searchsorted(edges, places, "right") - 1, document.stems.ids[places]
@@ -73,7 +75,7 @@ class Ranking:
             _, first, group, uses = np.unique(
                 group, return_index=True, return_inverse=True, return_counts=True
             )
-            # Words that meet once are seldom a phrase.
+            # Words that occur together only once are seldom a real phrase.
             mass = np.bincount(group, weight[starts]) * (1 - (length > 1) * _CHANCE / uses)
             scores = mass**_REPEATS * total[first] * ~self._is_number[places[starts[first]]]
             latest = np.zeros(len(uses), np.int64)
@@ -93,7 +95,7 @@ class Ranking:
     def _extended(
         self, starts: Ints, group: Ints, total: Floats, length: int, term: Ints, worth: Floats
     ) -> tuple[Ints, Ints, Floats]:
-        """The phrases that the next token of the same utterance makes one word longer."""
+        """Extend each phrase by the next token of its utterance, or drop it if that fails."""
         places = self._places
         last = np.minimum(starts + length - 1, len(places) - 1)
         goes_on = places[last] - places[starts] == length - 1
@@ -110,7 +112,7 @@ class Ranking:
     def _distinct(
         self, firsts: Ints, latests: Ints, lengths: Ints, scores: Floats
     ) -> Iterator[Phrase]:
-        """The phrases that share no stem with a better one."""
+        """The phrases that have no stem in common with a better one."""
         used: set[int] = set()
         for first, latest, length, score in zip(
             *(a.tolist() for a in (firsts, latests, lengths, scores)), strict=True
@@ -122,11 +124,12 @@ class Ranking:
                 ]
                 if spellings:
                     used.update(stems)
-                    # The one with fewer capitals: the other may have opened a sentence.
+                    # Prefer a lower-case spelling, because a capital may only mark the start of a
+                    # sentence.
                     yield Phrase(min(spellings, key=lambda text: text[0].isupper()), length, score)
 
     def _spelt(self, place: int, length: int) -> str:
-        """The text of some tokens; empty if punctuation parts them."""
+        """The text of some tokens, or an empty string if punctuation separates them."""
         index = int(self._utterance_of[place])
         words, text = self._document.words, self._document.speech[index]
         tokens = [words.vocabulary[n] for n in words.ids[words.offsets[index] : place + length]]

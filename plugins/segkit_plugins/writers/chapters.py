@@ -10,7 +10,7 @@ import attrs
 import segkit
 from segkit_plugins.writers.outline import counted, one_line, title_of
 
-# No recording is this long, so a later start is a date: a Unix timestamp.
+# No recording lasts a year, so a later start time must be a Unix timestamp.
 _YEAR_SECONDS = 365 * 24 * 3600
 _YOUTUBE_LEAST_CHAPTERS = 3
 _YOUTUBE_LEAST_SECONDS = 10
@@ -30,10 +30,15 @@ class Chapter:
 class ChapterWriter(segkit.Writer):
     """A format that needs times, and holds one flat list of chapters."""
 
-    subtopics: bool = segkit.parameter(True, "List any sub-topics in place of their topics.")
+    subtopics: bool = segkit.parameter(
+        True, "Whether a topic that has sub-topics is replaced by them."
+    )
 
     def chapters(self, result: segkit.Result, *, from_zero: bool) -> list[Chapter]:
-        """Chapters that each end where the next begins. Topics with one start share a chapter."""
+        """The chapters, each of which ends where the next begins.
+
+        Topics that start at the same time are merged into one chapter.
+        """
         if "times" not in result.document.provides:
             raise segkit.OptionError(
                 f"{result.transcript.name}: has no times, which the format "
@@ -69,7 +74,7 @@ class ChapterWriter(segkit.Writer):
 
 @attrs.frozen
 class YouTube(ChapterWriter):
-    """Lines for a video's description. A list that YouTube would ignore is an error."""
+    """Chapters for a YouTube description. It reports an error if YouTube would ignore them."""
 
     suffix = ".youtube.txt"
 
@@ -89,7 +94,8 @@ class YouTube(ChapterWriter):
                     f"YouTube needs {_YOUTUBE_LEAST_SECONDS} s; "
                     f"set --min-length {_YOUTUBE_LEAST_SECONDS}s or more"
                 )
-            # A description may hold no angle brackets, and any time in it is a timestamp.
+            # YouTube forbids angle brackets in a description, and treats any time in it as a
+            # timestamp.
             title = chapter.title.replace("<", "‹").replace(">", "›")
             title = re.sub(r"(?<=\d):(?=\d)", "∶", title)
             lines.append(f"{segkit.clock(start)} {title}\n")
@@ -104,7 +110,7 @@ class YouTube(ChapterWriter):
 
 @attrs.frozen
 class WebVtt(ChapterWriter):
-    """One cue a chapter, for `<track kind="chapters">`."""
+    """A WebVTT file with one cue for each chapter, for `<track kind="chapters">`."""
 
     suffix = ".chapters.vtt"
 
@@ -123,7 +129,11 @@ def _timestamp(milliseconds: int) -> str:
 
 @attrs.frozen
 class FfMetadata(ChapterWriter):
-    """For `ffmpeg -i in.mp4 -i FILE -map 0 -map_chapters 1 -codec copy out.mp4`."""
+    """Chapters in FFmpeg's metadata format.
+
+    Add them to a recording with `ffmpeg -i in.mp4 -i FILE -map 0 -map_chapters 1 -codec copy
+    out.mp4`.
+    """
 
     suffix = ".ffmetadata"
 
@@ -141,7 +151,7 @@ class FfMetadata(ChapterWriter):
 
 @attrs.frozen
 class Podcast(ChapterWriter):
-    """The JSON that a feed's `<podcast:chapters>` tag points to."""
+    """The JSON file that a podcast feed's `<podcast:chapters>` tag points to."""
 
     suffix = ".chapters.json"
 
@@ -160,7 +170,7 @@ class Podcast(ChapterWriter):
 
 @attrs.frozen
 class Audacity(ChapterWriter):
-    """One region label a chapter, for File > Import > Labels."""
+    """One Audacity label for each chapter. Load the file with File > Import > Labels."""
 
     suffix = ".labels.txt"
 

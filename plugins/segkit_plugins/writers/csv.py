@@ -19,11 +19,16 @@ _BEFORE_FORMULA = re.compile('(?:^|(?<=;))(?="*[-+=@－＋＝＠])')
 
 @attrs.frozen
 class Csv(segkit.Writer):
-    """A header and a row for each topic, or each utterance. No cell is a formula."""
+    """A CSV table with a row for each topic or for each utterance.
+
+    Text is escaped, so that a spreadsheet never runs a cell as a formula.
+    """
 
     suffix = ".csv"
 
-    rows: Literal["topics", "utterances"] = segkit.parameter("topics", "What a row stands for.")
+    rows: Literal["topics", "utterances"] = segkit.parameter(
+        "topics", "Whether to write a row for each topic or for each utterance."
+    )
 
     def write(self, result: segkit.Result) -> str:
         return self.combine([self._rows(result)])
@@ -38,7 +43,7 @@ class Csv(segkit.Writer):
         writer.writerow(parts[0][0])
         writer.writerows(map(_cell, row.values()) for rows in parts for row in rows)
         text = stream.getvalue()
-        # Without the mark, Excel reads UTF-8 in the system's code page.
+        # Without a byte order mark, Excel would read the file in the system's code page.
         return text if text.isascii() else "\ufeff" + text
 
     def _rows(self, result: segkit.Result) -> list[Row]:
@@ -52,7 +57,7 @@ def _cell(value: str | float | None) -> str | float | None:
 
 
 def _numbers(number: str) -> Row:
-    # Two columns, since a spreadsheet reads 1.10 as 1.1.
+    # The number takes two columns, because a spreadsheet would read 1.10 as 1.1.
     topic, _, subtopic = number.partition(".")
     return {"topic": topic, "subtopic": subtopic}
 

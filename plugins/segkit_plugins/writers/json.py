@@ -27,12 +27,14 @@ def _plain(topic: segkit.Topic) -> dict[str, Any]:
 
 @attrs.frozen
 class Json(segkit.Writer):
-    """The topics with their text, every resolved parameter, and any notes and diagnostics."""
+    """One line of JSON with the topics, their text, all settings, and any notes and diagnostics."""
 
     suffix = ".json"
     streams = True
 
-    probabilities: bool = segkit.parameter(False, "Add each utterance's boundary probability.")
+    probabilities: bool = segkit.parameter(
+        False, "Whether to add the probability of a boundary at each utterance."
+    )
 
     def write(self, result: segkit.Result) -> str:
         transcript = result.transcript
@@ -53,7 +55,11 @@ class Json(segkit.Writer):
 
 @attrs.frozen
 class JsonLines(segkit.Writer):
-    """segkit JSON Lines, with `topic` and `subtopic` on the utterances that open them."""
+    """The transcript as segkit JSON Lines.
+
+    An utterance that opens a topic has the key `topic`, and one that opens a sub-topic has
+    `subtopic`.
+    """
 
     suffix = ".jsonl"
 

@@ -1,4 +1,4 @@
-"""Markdown: contents, then the transcript under headings."""
+"""Writes a result as a Markdown document."""
 
 import re
 import unicodedata
@@ -22,17 +22,19 @@ _BEFORE_BLOCK_MARK = re.compile(r"^(?:(?=[-+=:])|\d+(?=[.)](?: |$)))")
 
 
 def escaped(text: str) -> str:
-    """One line of Markdown that shows as this text."""
+    """The text on one line, escaped so that Markdown shows it literally."""
     return _BEFORE_BLOCK_MARK.sub(r"\g<0>\\", _INLINE.sub(r"\\\g<0>", one_line(text)))
 
 
 @attrs.frozen
 class Markdown(segkit.Writer):
-    """A linked list of contents, then each topic's speech under its heading."""
+    """A table of contents with links, followed by what was said under each topic's heading."""
 
     suffix = ".md"
 
-    transcript: bool = segkit.parameter(True, "Follow the contents with the transcript.")
+    transcript: bool = segkit.parameter(
+        True, "Whether to add the transcript after the table of contents."
+    )
 
     def write(self, result: segkit.Result) -> str:
         contents, body = [], []

@@ -1,4 +1,4 @@
-"""What the writers share: numbers, titles, a summary, and speech in paragraphs."""
+"""Helpers for several writers: topic numbers, titles, a summary, and speech in paragraphs."""
 
 from collections.abc import Collection, Iterator, Sequence
 
@@ -24,12 +24,12 @@ def numbered_topics(
 
 
 def title_of(number: str, topic: segkit.Topic | segkit.Segment) -> str:
-    """The title on one line, never empty."""
+    """The topic's title on one line, or a name such as `Topic 3` if it has no title."""
     return one_line(topic.title) or f"Topic {number}"
 
 
 def counted(number: int, noun: str) -> str:
-    """Such as `1 topic` or `1,200 words`."""
+    """A number with its noun, such as `1 topic` or `1,200 words`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
@@ -45,7 +45,10 @@ def summary(result: segkit.Result) -> list[str]:
 
 
 def length_of(result: segkit.Result, topic: segkit.Topic) -> str:
-    """The difference of the times as they are shown or, if untimed, the number of words."""
+    """A topic's duration, or its number of words if it has no times.
+
+    The duration is the difference of the whole seconds that are shown as its start and end.
+    """
     if topic.start is not None and topic.end is not None:
         return segkit.clock(int(topic.end) - int(topic.start))
     offsets = result.document.words.offsets
@@ -54,7 +57,10 @@ def length_of(result: segkit.Result, topic: segkit.Topic) -> str:
 
 @attrs.frozen
 class Paragraph:
-    """Some of one speaker's turn, from the utterance `index` on. Unknown parts are empty."""
+    """A piece of one speaker's turn, which starts at the utterance `index`.
+
+    An unknown time or speaker is an empty string.
+    """
 
     index: int
     time: str
@@ -63,7 +69,10 @@ class Paragraph:
 
 
 def paragraphs(topic: segkit.Topic, breaks: Collection[int] = ()) -> Iterator[Paragraph]:
-    """A topic's speech by turn, with long turns cut between utterances, and at `breaks`."""
+    """A topic's speech as one paragraph for each turn.
+
+    A long turn is split between utterances. Each utterance in `breaks` also starts a paragraph.
+    """
     first, length, utterances = 0, 0, topic.utterances
     for end, utterance in enumerate(utterances, 1):
         length += len(utterance.text)
@@ -84,6 +93,6 @@ def paragraphs(topic: segkit.Topic, breaks: Collection[int] = ()) -> Iterator[Pa
 
 
 def _shown_seconds(result: segkit.Result) -> int:
-    """The length as the topics' whole seconds add up."""
+    """The total duration, rounded so that it equals the sum of the durations that are shown."""
     edges = result.document.positions("seconds")
     return int(edges[-1]) - int(edges[0])

@@ -1,4 +1,4 @@
-"""The default output."""
+"""The table of topics, which is the default output."""
 
 import shutil
 import sys
@@ -17,13 +17,18 @@ _NARROWEST_TITLE = 12
 
 @attrs.frozen
 class Table(segkit.Writer):
-    """Each topic's start, length, confidence, title and further keywords."""
+    """A table with each topic's start, length, confidence, title and further keywords."""
 
     streams = True
 
-    keywords: int = segkit.parameter(4, "The most keywords to show for a topic.", least=0)
+    keywords: int = segkit.parameter(
+        4, "The largest number of keywords to show for a topic.", least=0
+    )
     width: int | None = segkit.parameter(
-        None, "The columns to fit; the terminal's by default, and 0 for no limit.", least=0
+        None,
+        "The width of the table in characters, or 0 for no limit. By default it is the width "
+        "of the terminal.",
+        least=0,
     )
 
     def write(self, result: segkit.Result) -> str:

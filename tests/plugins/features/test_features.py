@@ -137,7 +137,7 @@ def test_missing_input_drops_a_default_feature_but_is_an_error_for_a_chosen_one(
         segkit.segment(["one", "two"], segmenter="cohesion", features=["silence"])
 
 
-def test_dissimilarity_is_one_less_the_cosine_away_from_the_edges(meeting):
+def test_dissimilarity_is_one_minus_the_cosine_away_from_the_edges(meeting):
     document = document_of(meeting)
     ids, places = document.words.ids, document.words.offsets[:-1]
     weights = np.arange(len(WORDS)) + 1.0

@@ -16,7 +16,7 @@ _BLOCK = 2**20
 
 @cache
 def _grid(points: int) -> tuple[Floats, Floats]:
-    """The mean and concentration of each cell, all equally likely beforehand."""
+    """The mean and concentration of each grid cell. The prior makes all cells equally likely."""
     means, concentrations = np.meshgrid(
         expit(np.linspace(-5, 5, 2 * points)), np.geomspace(0.5, 200, points)
     )
@@ -24,7 +24,10 @@ def _grid(points: int) -> tuple[Floats, Floats]:
 
 
 def _statistics(values: Floats) -> Floats:
-    """Shape (values, 3). The log density is their product with `_coefficients`."""
+    """The sufficient statistics, with shape (values, 3).
+
+    Their product with `_coefficients` is the log density.
+    """
     return np.column_stack((np.log(values), np.log1p(-values), np.ones(len(values))))
 
 
@@ -40,7 +43,7 @@ def _grid_coefficients(points: int) -> Floats:
 
 @attrs.frozen
 class Beta(segkit.FeatureLikelihood):
-    """Shares from 0 to 1 are Beta, with an unknown mean and concentration.
+    """Models fractions from 0 to 1 as Beta-distributed, with an unknown mean and concentration.
 
     The prior is uniform on a grid of the mean's logit (-5 to 5) and the concentration's logarithm
     (0.5 to 200). The marginal, the predictive and the draws are exact for that prior.
@@ -48,23 +51,26 @@ class Beta(segkit.FeatureLikelihood):
 
     margin: float = segkit.parameter(
         0.01,
-        "Shares are squeezed this far from 0 and 1, which have no density.",
+        "Values are moved this far away from 0 and 1, where the density is not defined.",
         least=1e-9,
         below=0.5,
     )
     points: int = segkit.parameter(
-        40, "The grid's concentrations; it has twice as many means.", least=2, below=500
+        40,
+        "The number of concentrations in the grid. It has twice as many means.",
+        least=2,
+        below=500,
     )
 
     def prepare(self, values: Floats) -> Floats:
         if ((values < -1e-9) | (values > 1 + 1e-9)).any():
             raise segkit.OptionError(
-                "the beta likelihood needs shares from 0 to 1; use likelihood=ranks"
+                "the beta likelihood needs fractions from 0 to 1; use likelihood=ranks"
             )
         return np.asarray(self.margin + (1 - 2 * self.margin) * values.clip(0, 1))
 
     def _log_likelihoods(self, observed: Floats, weights: Floats | None = None) -> Floats:
-        """Shape (cells,)."""
+        """The log likelihood of the observed values in each grid cell."""
         counts = np.ones(len(observed)) if weights is None else weights
         return np.asarray(counts @ _statistics(observed) @ _grid_coefficients(self.points))
 
@@ -78,8 +84,8 @@ class Beta(segkit.FeatureLikelihood):
         cells = self._log_likelihoods(observed, weights)
         joint = _grid_coefficients(self.points).copy()
         joint[2] += cells - logsumexp(cells)
-        # All values' statistics lie in one triangle, so a cell that is negligible beside the
-        # likeliest at its three corners is so for every value.
+        # The statistics of all values lie in one triangle. If a cell is negligible beside the most
+        # probable cell at all three corners, it is negligible for every value.
         ends = _statistics(np.array([values.min(), values.max()]))
         corners = np.vstack((ends, ends.max(0))) @ joint
         joint = joint[:, (corners - corners[:, [cells.argmax()]]).max(0) > -_NEGLIGIBLE]

@@ -5,5 +5,5 @@ import segkit
 
 @segkit.hookimpl
 def register_components(register: segkit.Register) -> None:
-    summary = "Change in meaning, by a sentence embedding model that you name."
+    summary = "Measures change in meaning with a sentence embedding model."
     register("feature", "embeddings", f"{__name__}.feature:Embeddings", summary)

@@ -1,4 +1,4 @@
-"""Sentences to unit vectors, through ONNX Runtime."""
+"""Turns sentences into vectors of length 1 with ONNX Runtime."""
 
 import os
 from collections import defaultdict
@@ -15,7 +15,7 @@ from segkit import Floats, Ints
 
 Pooling: TypeAlias = Literal["mean", "first"]
 
-# Pieces have at most 40 words, so only the likes of a pasted link reach this.
+# A sentence has at most 40 words here, so only something like a pasted link reaches this limit.
 _MAX_TOKENS = 256
 _BATCH_TOKENS = 1024
 _INPUTS = {"input_ids", "attention_mask", "token_type_ids"}
@@ -57,7 +57,10 @@ class Encoder:
             )
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        """Shape (texts, dimensions), each row of length 1. There must be a text."""
+        """A vector of length 1 for each text, with shape (texts, dimensions).
+
+        `texts` must not be empty.
+        """
         distinct = list(dict.fromkeys(texts))
         encodings = self._tokenizer.encode_batch(
             distinct, padding=None, truncation=Truncation(max_length=_MAX_TOKENS)

@@ -7,7 +7,10 @@ import segkit
 
 
 def model_file(model: str, name: str, revision: str | None) -> Path:
-    """The file `name` of a folder or, failing that, of a hub model; fetched only if not cached."""
+    """The file `name` in a model's folder or, if there is no such folder, on Hugging Face.
+
+    A file is downloaded only if it is not in the cache.
+    """
     folder = Path(model).expanduser()
     if folder.is_dir():
         if revision is not None:
@@ -16,7 +19,7 @@ def model_file(model: str, name: str, revision: str | None) -> Path:
             if path.is_file():
                 return path
         raise segkit.OptionError(f"{model}: holds no {name}")
-    # A mistyped path stays on this machine.
+    # A mistyped path must not be sent to Hugging Face as the name of a model.
     if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", model) or folder.parent.is_dir():
         raise segkit.OptionError(f"{model}: no such folder (a hub model is named owner/model)")
     return _from_hub(model, name, revision)

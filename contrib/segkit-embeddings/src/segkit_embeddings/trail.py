@@ -12,7 +12,10 @@ _BLOCK = 2048
 
 
 class Trail:
-    """The running sum of a document's sentence vectors, less their mean, weighted by words."""
+    """The running sum of a document's sentence vectors.
+
+    The mean vector is subtracted from each, and each is weighted by its number of words.
+    """
 
     def __init__(self, document: segkit.Document, embed: Callable[[Sequence[str]], Floats]):
         # A model reads only the start of a long text, so each turn is cut into sentences.
@@ -30,7 +33,7 @@ class Trail:
         np.cumsum(vectors, axis=0, out=self._sums[1:])
 
     def _until(self, places: Floats) -> Floats:
-        """The sum over the words before each place; a sentence counts in part."""
+        """The sum up to each place. A sentence that a place falls inside counts in proportion."""
         position = np.interp(places, self._edges, np.arange(len(self._edges)))
         low = position.astype(np.int64)
         high, part = np.minimum(low + 1, len(self._edges) - 1), (position - low)[:, None]
@@ -43,7 +46,7 @@ class Trail:
         return np.where(norms > 1e-6, np.einsum("ij,ij->i", left, right) / norms.clip(1e-6), 0.0)
 
     def change(self, before: int, after: int) -> Floats:
-        """One less the cosine between that many words before and after each utterance's start.
+        """One minus the cosine between the given numbers of words before and after each start.
 
         Near an edge, where a window is partly empty, the value shrinks to the document's mean.
         """

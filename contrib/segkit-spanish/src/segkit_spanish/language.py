@@ -16,8 +16,11 @@ class Spanish(Snowball):
 
     code = "es"
 
-    # Off, since the shipped model's weights for them come from English and lower its scores.
-    with_transitions: bool = segkit.parameter(False, "Give the phrases that steer a meeting.")
+    # This is off by default, because the shipped model learned the weights of these phrases on
+    # English, and they lower its scores on Spanish.
+    with_transitions: bool = segkit.parameter(
+        False, "Whether to use the phrases that steer a meeting."
+    )
 
     @property
     def fillers(self) -> frozenset[str]:
@@ -32,5 +35,6 @@ class Spanish(Snowball):
         return TRANSITIONS if self.with_transitions else {}
 
     def recognises(self, sample: str) -> float:
-        # The least step above `es`: any more would also take text from Catalan or Portuguese.
+        # Beat `es` by the smallest possible amount. A higher score would also win text that is
+        # Catalan or Portuguese.
         return math.nextafter(super().recognises(sample), 1)

@@ -33,7 +33,8 @@ class _File:
         self._annotations = {
             item.get("ANNOTATION_ID"): item for item in root.iterfind("TIER/ANNOTATION/*")
         }
-        # Seconds, and whether they are the slot's own or those of the last slot that has any.
+        # Each slot maps to its seconds, and to whether they are its own. A slot without a time
+        # takes that of the last slot that has one.
         self._slots: dict[str, tuple[float, bool]] = {}
         seconds = 0.0
         for slot in root.iterfind("TIME_ORDER/TIME_SLOT"):
@@ -46,7 +47,7 @@ class _File:
             self._slots[slot.get("TIME_SLOT_ID")] = seconds, value is not None
 
     def _slots_of(self, item: Element) -> tuple[str, str]:
-        """An annotation's start and end, which one that refers to another takes from it."""
+        """The start and end slots of an annotation, or of the one that it refers to."""
         for _ in range(_MAX_DEPTH):
             if item.tag != "REF_ANNOTATION":
                 slots = item.get("TIME_SLOT_REF1"), item.get("TIME_SLOT_REF2")
@@ -60,7 +61,10 @@ class _File:
         raise self._source.error("annotations refer to each other in a circle", item.sourceline)
 
     def _in_order(self, items: list[Element]) -> Iterator[Element]:
-        """Each annotation after the one that it follows by name, or by a slot without a time."""
+        """The annotations in order.
+
+        One follows another if it names it as previous, or if they meet at a slot without a time.
+        """
         ending = {
             slot: item
             for item in items
@@ -105,7 +109,11 @@ class _File:
 
 @attrs.frozen
 class Elan(TierReader):
-    """ELAN .eaf. Each independent tier is a speaker: its participant, or else its name."""
+    """Reads ELAN annotation files (.eaf).
+
+    Each independent tier is a speaker, who is named after the tier's participant, or else after the
+    tier.
+    """
 
     def recognises(self, source: segkit.Source) -> float:
         return bool(re.match(_OPENING, head_of(source)))

@@ -9,7 +9,8 @@ from segkit_tiers.tiers import Tier, TierReader, head_of
 
 _HEADER = r'File type ?= ?"ooTextFile(?: short)?"\s+(?:Object class ?= ?)?"TextGrid"'
 _OTHER_FORMS = rb'ooBinaryFile\x08TextGrid|\W{0,3}"Praat chronological TextGrid text file"'
-# Comments, labels such as `xmin =` and indexes such as `[1]:`, then a string or any other word.
+# This skips comments, labels such as `xmin =` and indexes such as `[1]:`, and then captures a
+# string or any other word.
 _VALUE = re.compile(
     r"""(?:[\s=:]++|![^\n]*+|\[\d*+\]|[A-Za-z]++\??(?=[\s=:\[]))*+
         (?:"((?:[^"]++|"")*+)"(?!\S)|(\S++))?""",
@@ -58,7 +59,7 @@ class _Values:
             raise self._unexpected("a time in seconds", word or string) from None
 
     def count(self) -> int:
-        """The next value, a size."""
+        """The next value, which must be a number of items."""
         string, word = self.take()
         if not (word and word.isdecimal() and len(word) < 10):
             raise self._unexpected("a size", word or string)
@@ -67,10 +68,11 @@ class _Values:
 
 @attrs.frozen
 class TextGrid(TierReader):
-    """Praat TextGrid in text form. Each interval tier is a speaker, unless it holds phones."""
+    """Reads Praat TextGrid text files. Each interval tier is a speaker, unless it holds phones."""
 
     silence: tuple[str, ...] = segkit.parameter(
-        ("sil", "sp", "<sil>", "<eps>", "<p:>", "#"), "Labels that mark a pause, as aligners write."
+        ("sil", "sp", "<sil>", "<eps>", "<p:>", "#"),
+        "The labels that mark a pause, such as those that forced aligners write.",
     )
 
     def recognises(self, source: segkit.Source) -> float:

@@ -1,4 +1,4 @@
-"""What the formats share: choosing the tiers that hold speech, and merging them."""
+"""The steps that both readers need: choosing the tiers that hold speech, and merging them."""
 
 import re
 from abc import abstractmethod
@@ -13,7 +13,7 @@ import segkit
 MAX_TIERS = 500
 
 _HEAD_BYTES = 4096
-# Two tiers that each spend this share of their time beside the other are not two speakers.
+# Two tiers that overlap for this fraction of their time hold the same speech, and not two speakers.
 _SAME_SPEECH = 0.7
 _WORD_SECONDS = 1.0
 
@@ -23,8 +23,9 @@ class Tier:
     """One row of annotations.
 
     Attributes:
-        pieces: Those that hold text.
-        aside: Why it is not read unless asked for, such as "phones"; empty for speech.
+        pieces: The annotations that hold text.
+        aside: Why the tier is read only on request, such as "phones". It is empty for a tier of
+            speech.
     """
 
     name: str
@@ -34,7 +35,10 @@ class Tier:
 
 
 def head_of(source: segkit.Source) -> bytes:
-    """The first bytes, in which ASCII reads alike in every encoding; for recognition alone."""
+    """The first bytes of a file, for recognising its format.
+
+    Zero bytes are removed, so that ASCII text looks the same in every encoding.
+    """
     return b"" if source.is_container else source.data[:_HEAD_BYTES].replace(b"\0", b"")
 
 
@@ -51,7 +55,8 @@ class TierReader(segkit.CorpusReader):
         """Every tier of the file."""
 
     def read(self, source: segkit.Source) -> Iterator[segkit.Transcript]:
-        # Readers load whenever any file is recognised, so the rest waits until now.
+        # Every reader is imported whenever a file is recognised, so this import waits until it is
+        # needed.
         from segkit_plugins.readers.regroup import regroup
 
         every = self.parse(source)
@@ -69,7 +74,8 @@ class TierReader(segkit.CorpusReader):
                 notes.append(f"left out the tiers {', '.join(left)}")
         pieces: list[segkit.Utterance] = []
         for tier in chosen:
-            # Words make sentences first, or two people who overlap would alternate word by word.
+            # Join each tier's words into sentences first. Otherwise two people who overlap would
+            # alternate word by word.
             pieces += regroup(tier.pieces).utterances if _holds_words(tier) else tier.pieces
         utterances = tuple(regroup(pieces).utterances)
         yield segkit.Transcript(utterances, source.stem, source.name, notes=tuple(notes))
@@ -99,7 +105,7 @@ def _holds_words(tier: Tier) -> bool:
 
 
 def _doubt(tiers: list[Tier]) -> str:
-    """Why these tiers may not be one speaker each, or nothing."""
+    """A reason to doubt that each tier is one speaker, or an empty string if there is none."""
     import numpy as np
 
     edges, spoken = [], []

@@ -11,24 +11,26 @@ from segkit_plugins.compiled import kernel
 
 # A weight this far below the largest is lost to rounding.
 _NEGLIGIBLE = 37.0
-# `flip` weighs this many utterances at a time, since a new boundary wastes the rest.
+# `flip` scores only this many utterances at a time, because a new boundary makes the later scores
+# useless.
 _AHEAD = 128
-# Tokens take several sweeps to follow a boundary, so `shift` need not move each in every sweep.
+# The tokens' topics take several sweeps to adjust to a boundary, so `shift` moves only one boundary
+# in this many in each sweep.
 _STRIDE = 4
-# A plain 0 has a type of its own, for which every helper would be compiled again.
+# numba gives a literal 0 its own type, and would compile every helper again for it.
 _ZERO = cast(int, np.int64(0))
 
 
 class Tables(NamedTuple):
-    """All that a segment's log weight depends on, but the topic counts.
+    """Everything that a segment's log weight depends on, except the topic counts.
 
     Attributes:
         topic_rising: Entry n is lgamma(n + alpha) - lgamma(alpha).
-        positions: Shape (units, utterances + 1).
+        positions: Shape (units, utterances + 1): where each utterance starts in each unit.
         lengths: Shape (units, longest + 1): a segment's log weight by its length in each unit.
             The first unit is tokens, and holds the Dirichlet's normaliser.
         earliest: Shape (utterances + 1,): the first start that each end allows.
-        latest: The last such start.
+        latest: Shape (utterances + 1,): the last start that each end allows.
         counts: Entry d is the log weight of d segments.
     """
 
@@ -64,7 +66,7 @@ class State(NamedTuple):
 
 @kernel
 def _split_weights(state: State, start: int, end: int, places: tuple[int, int]) -> float:
-    """Set `out[u]` to the log weight of `start:u` and `u:end`, for u in the range `places`.
+    """Score a split of `start:end` at each u in the range `places`, into `state.scratch[u]`.
 
     Returns:
         The log weight of `start:end`.
@@ -102,7 +104,7 @@ def _next_open(opens: Bools, after: int) -> int:
 
 @kernel
 def _draw(weights: Floats, start: int, end: int, uniform: float) -> int:
-    """An index between `start` and `end`, both excluded, by its log weight, which is spoilt."""
+    """Draw an index strictly between `start` and `end` by its log weight. Overwrites `weights`."""
     largest, total = -math.inf, 0.0
     for u in range(np.uint64(start + 1), np.uint64(end)):
         if weights[u] > largest:
@@ -119,7 +121,7 @@ def _draw(weights: Floats, start: int, end: int, uniform: float) -> int:
 
 @kernel
 def flip(state: State, noise: Floats) -> None:
-    """Redraw whether each utterance opens a segment, in order. `noise` is uniform."""
+    """Redraw, in order, whether each utterance opens a segment. `noise` is uniform from 0 to 1."""
     opens, scratch = state.opens, state.scratch
     size, counts = len(opens) - 1, state.tables.counts
     segments = 0
@@ -137,7 +139,7 @@ def flip(state: State, noise: Floats) -> None:
         for u in range(np.uint64(first), np.uint64(stop)):
             first += 1
             against = whole - scratch[u]
-            # exp(x) > x ** 3 / 1.35, so the first test nearly always spares the exp.
+            # exp(x) > x ** 3 / 1.35, so the cheap first test nearly always avoids the exponential.
             if noise[u] * against**3 < 1.35 and noise[u] * (1.0 + math.exp(against)) < 1.0:
                 opens[u], start = True, first - 1
                 segments += 1

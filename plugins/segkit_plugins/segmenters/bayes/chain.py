@@ -14,12 +14,12 @@ from segkit_plugins.segmenters.bayes.token_sweep import count_topics, sweep_toke
 
 
 class Chain:
-    """A state, started at random, and the moves that change it.
+    """The state of one chain, which starts at random, and the moves that change it.
 
     Attributes:
         running: Shape (utterances + 1, topics): topic counts before each utterance.
         samples: The boundaries of each kept state.
-        log_joints: The log joint of each kept state.
+        log_joints: The log joint probability of each kept state.
     """
 
     def __init__(self, model: TopicModel, schedule: Schedule, rng: np.random.Generator):
@@ -51,12 +51,12 @@ class Chain:
 
     @property
     def word_counts(self) -> Ints:
-        """Shape (types, topics)."""
+        """How often each word is assigned to each topic, with shape (types, topics)."""
         counts = (self._word_topic + (0.5 - self.model.beta)).astype(np.int64)
         return counts.reshape(-1, self.model.topics)
 
     def step(self) -> None:
-        """The schedule's next sweep."""
+        """Run one sweep, and keep the resulting state if the schedule says so."""
         if len(self.model.words):
             self._redraw_tokens()
         if self._sweeps % self._refresh == 0:
@@ -97,7 +97,7 @@ class Chain:
             move(state, noise)
 
     def _redraw_odds(self, *, draw: bool) -> None:
-        """Draw the features' parameters given the boundaries, unless the first ones are to stay."""
+        """Recompute the features' log odds. If `draw` is true, redraw their parameters first."""
         self._odds.fill(0)
         for index, evidence in enumerate(self.model.evidence):
             if draw:

@@ -1,4 +1,4 @@
-"""Whether chains agree. R-hat and the bulk sample size follow Vehtari et al. (2021)."""
+"""Measures whether chains agree. R-hat and the effective sample size follow Vehtari et al. 2021."""
 
 from collections.abc import Sequence
 from statistics import NormalDist
@@ -10,7 +10,10 @@ from segkit_plugins.inference import Posterior
 
 
 def _split_scores(traces: Floats) -> Floats | None:
-    """Each chain's halves as normal scores; None if they are too short or never vary."""
+    """Split each chain in half, and turn the draws into normal scores by their rank.
+
+    The result is None if the chains are too short or never vary.
+    """
     half = traces.shape[1] // 2
     halves = np.concatenate((traces[:, :half], traces[:, traces.shape[1] - half :]))
     if half < 2 or np.ptp(halves) == 0:
@@ -22,19 +25,23 @@ def _split_scores(traces: Floats) -> Floats | None:
 
 
 def _variances(scores: Floats) -> tuple[float, float]:
-    """The mean variance within chains, and the estimate of the variance over all."""
+    """The mean variance within a chain, and the estimated variance of the whole distribution."""
     draws = scores.shape[1]
     within = float(scores.var(1, ddof=1).mean())
     return within, within * (draws - 1) / draws + float(scores.mean(1).var(ddof=1))
 
 
 def r_hat(traces: Floats) -> float | None:
-    """For traces of shape (chains, draws): near 1 if they agree; None if it cannot be told."""
+    """The R-hat of traces with shape (chains, draws), which is near 1 if the chains agree.
+
+    It is None if the chains are too short or never vary.
+    """
     scores = _split_scores(traces)
     if scores is None:
         return None
     within, overall = _variances(scores)
-    # Chains that each stick at a value of their own disagree without limit; JSON has no infinity.
+    # If each chain is stuck at a different value, R-hat is infinite. It is capped because JSON
+    # cannot hold infinity.
     return float(np.sqrt(overall / max(within, overall * 1e-6)))
 
 
@@ -48,15 +55,16 @@ def effective_sample_size(traces: Floats) -> float | None:
     covariances = np.fft.irfft(spectrum)[:, :draws].mean(0) / draws
     within, overall = _variances(scores)
     correlations = np.append(1.0, 1 - (within - covariances[1:]) / overall)
-    # Geyer's initial monotone sequence: sums of neighbours, until one is negative.
+    # Geyer's initial monotone sequence sums neighbouring correlations until a sum is negative.
     pairs = np.minimum.accumulate(correlations[: draws // 2 * 2].reshape(-1, 2).sum(1)).clip(0)
     return float(scores.size / max(2 * pairs.sum() - 1, 1 / np.log10(scores.size)))
 
 
 def boundary_error(chains: Sequence[Sequence[Ints]], size: int) -> float | None:
-    """The mean standard error, between chains, of the chance that a window holds a boundary.
+    """The mean standard error, across chains, of the probability that a window has a boundary.
 
-    The windows are Pk's: half a mean segment. A lone chain's halves stand in for two chains.
+    As in Pk, a window is half as long as the mean segment. If there is only one chain, its two
+    halves are compared.
 
     Args:
         chains: Each chain's samples of the boundaries.

@@ -1,4 +1,4 @@
-"""The model on one document: read-only arrays that all chains share."""
+"""The topic model for one document, as read-only arrays that all chains use."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ from segkit_plugins.inference.prior_tables import PriorTables
 from segkit_plugins.segmenters.bayes.boundary_moves import Counts, Tables
 from segkit_plugins.segmenters.bayes.token_sweep import Indexes
 
-# Even a short meeting has several topics, and a chain drops one more easily than it finds one.
+# A chain starts with several segments even in a short meeting, because it removes a boundary more
+# easily than it finds one.
 _WORDS_PER_SEGMENT, _SEVERAL, _FEWEST_WORDS = 1400, 8, 300
 
 
@@ -78,11 +79,11 @@ class TopicModel:
 
     @property
     def word_mass(self) -> float:
-        """W times beta."""
+        """The total weight of the prior on words: the size of the vocabulary times beta."""
         return max(1, len(self.terms.vocabulary)) * self.beta
 
     def log_weight(self, boundaries: Ints, running: Counts) -> float:
-        """The log joint's terms for the segments and the priors; -inf outside the limits."""
+        """The log joint's terms for the segments and priors, or -inf if a limit is broken."""
         tables, edges = self.tables, np.concatenate(([0], boundaries, [len(self.document)]))
         starts, ends = edges[:-1], edges[1:]
         if (starts < tables.earliest[ends]).any() or (starts > tables.latest[ends]).any():
@@ -92,7 +93,7 @@ class TopicModel:
         return float(lengths.sum() + mixtures.sum() + tables.counts[len(starts)])
 
     def random_boundaries(self, rng: np.random.Generator) -> Ints:
-        """A start for a chain: at random, but of a usual number and within every limit."""
+        """A typical number of random boundaries that obey the limits, to start a chain."""
         document, size = self.document, len(self.document)
         words = document.size.words
         usual = max(1, words // _WORDS_PER_SEGMENT, min(_SEVERAL, words // _FEWEST_WORDS))

@@ -25,8 +25,8 @@ from segkit_plugins.segmenters.bayes.schedule import Schedule
 _TOP_WORDS = 10
 _LARGEST_ERROR = 0.07
 _WARNING = (
-    "the chains disagree about the boundaries, so another seed may give others; "
-    "more chains steady the result"
+    "the chains disagree about the boundaries, so another seed may give different ones; "
+    "use more chains for a more stable result"
 )
 
 # One chain's kept boundaries and log joints.
@@ -39,8 +39,9 @@ class Run:
 
     Attributes:
         samples: The boundaries of every kept state, chain by chain.
-        running: Topic counts before each utterance, in the likeliest of the chains' last states.
-            Topic labels differ between chains, so the topics' words come from that state too.
+        running: The topic counts before each utterance, in the most probable of the chains' final
+            states. Each chain numbers its topics differently, so the topics' words also come from
+            that one state.
         details: The topics' words and the diagnostics, as plain data.
     """
 

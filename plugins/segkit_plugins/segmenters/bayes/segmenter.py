@@ -28,9 +28,10 @@ Move = Literal["flip", "shift", "relocate"]
 
 @attrs.frozen
 class Bayes(segkit.Segmenter):
-    """Each segment mixes latent topics, and features differ at boundaries (Dowman et al. 2008).
+    """Samples a Bayesian model of the words and of discourse features (Dowman et al. 2008).
 
-    Boundaries are averaged over Gibbs samples from several chains.
+    Each segment has its own mixture of latent topics, and features have one distribution at
+    boundaries and another elsewhere. The result is averaged over Gibbs samples from several chains.
     """
 
     honours = frozenset({"topics", "min_length", "max_length", "priors", "features"})
@@ -43,37 +44,61 @@ class Bayes(segkit.Segmenter):
     )
 
     latent_topics: int = segkit.parameter(
-        10, "T: the topics that segments mix.", least=1, below=1000
+        10,
+        "The number of latent topics that each segment is a mixture of (T).",
+        least=1,
+        below=1000,
     )
-    alpha: float = segkit.parameter(2.0, "The Dirichlet's weight on each latent topic.", least=1e-6)
+    alpha: float = segkit.parameter(
+        2.0, "The weight that the Dirichlet prior puts on each latent topic.", least=1e-6
+    )
     beta: float | None = segkit.parameter(
-        None, "Its weight on each word type; by default 0.03 to 0.3, by length.", least=1e-6
+        None,
+        "The weight that the Dirichlet prior puts on each distinct word. By default it grows "
+        "from 0.03 to 0.3 with the length of the transcript.",
+        least=1e-6,
     )
     vocabulary: Literal["all", "content", "none"] = segkit.parameter(
-        "content", "Every word, content words' stems, or none: features alone."
+        "content",
+        "Which words to model: all of them, the stems of content words, or none, which leaves "
+        "only the features.",
     )
-    directed: bool = segkit.parameter(True, "Hold each feature's classes to its direction.")
-    pooled: bool = segkit.parameter(False, "Sample all meetings of a call as one sequence.")
-    chains: int = segkit.parameter(32, "Independent chains.", least=1)
-    sweeps: int = segkit.parameter(200, "Sweeps in each chain.", least=1)
+    directed: bool = segkit.parameter(
+        True, "Whether a feature that should rise or fall at boundaries is held to that direction."
+    )
+    pooled: bool = segkit.parameter(
+        False, "Whether to sample all the given meetings together, as one sequence."
+    )
+    chains: int = segkit.parameter(32, "The number of independent Markov chains.", least=1)
+    sweeps: int = segkit.parameter(200, "The number of Gibbs sweeps in each chain.", least=1)
     burn_in: float = segkit.parameter(
-        0.3, "The share of sweeps before samples are kept.", least=0, below=1
+        0.3, "The fraction of the sweeps that run before any sample is kept.", least=0, below=1
     )
-    samples: int = segkit.parameter(20, "The most samples kept from each chain.", least=1)
+    samples: int = segkit.parameter(
+        20, "The largest number of samples to keep from each chain.", least=1
+    )
     refresh: int = segkit.parameter(
-        10, "Sweeps between draws of the features' parameters.", least=1
+        10, "The number of sweeps between two draws of the features' parameters.", least=1
     )
     moves: tuple[Move, ...] = segkit.parameter(
-        ("flip", "shift"), "Boundary moves; a given count turns flip into relocate."
+        ("flip", "shift"),
+        "The moves that change boundaries. If the number of topics is given, relocate "
+        "replaces flip.",
     )
     threads: int = segkit.parameter(
-        0, "Chains at once; 0 for one a core. The result is the same.", least=0
+        0,
+        "How many chains run at once, or 0 for one on each core. It does not change the result.",
+        least=0,
     )
     decode: Literal["least-error", "cut"] = segkit.parameter(
-        "least-error", "Least expected error, or the paper's likeliest boundaries."
+        "least-error",
+        "Whether to return the boundaries with the lowest expected error, or to cut at the "
+        "most probable ones as the paper does.",
     )
     smoothing: int = segkit.parameter(
-        0, "Before a cut, average over this many utterances on each side.", least=0
+        0,
+        "With decode=cut, first average the probabilities over this many utterances on each side.",
+        least=0,
     )
 
     def __attrs_post_init__(self) -> None:
@@ -103,14 +128,15 @@ class Bayes(segkit.Segmenter):
         evidence = Evidence.of(options.features, document)
         if not self.directed:
             evidence = [attrs.evolve(item, sign=0) for item in evidence]
-        # One value for all lengths finds no topics in a short meeting, or too many in a long one.
+        # Beta grows with the length, because any fixed value finds no topics in a short meeting or
+        # too many in a long one.
         beta = self.beta or float(np.clip(document.size.words / 60_000, 0.03, 0.3))
         return TopicModel.of(
             document, options, terms, evidence, self.latent_topics, self.alpha, beta
         )
 
     def schedule(self, options: segkit.Options) -> Schedule:
-        """The run that the parameters describe."""
+        """The sampling schedule that the parameters describe."""
         if not options.topics and "flip" not in self.moves:
             raise segkit.OptionError(
                 "only the move flip changes the number of topics; add it to moves, or give --topics"
@@ -128,7 +154,7 @@ class Bayes(segkit.Segmenter):
         document: segkit.Document,
         options: segkit.Options,
     ) -> segkit.Segmentation:
-        """One segmentation from the part of a run's samples and counts that covers `document`."""
+        """Choose one segmentation from those samples and counts of a run that cover `document`."""
         posterior = Posterior.of_samples(samples, len(document))
         if self.decode == "cut":
             reach = segkit.Length(self.smoothing, "utterances")
@@ -158,7 +184,7 @@ class PooledRun(segkit.Segmenter):
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
         samples, running = self.within(document)
-        # The priors spoke of the whole pool, and have done their work.
+        # The priors describe the whole pool and were applied in sampling, so they are dropped here.
         return self.bayes.decoded(
             self.run, samples, running, document, attrs.evolve(options, priors=())
         )

@@ -1,8 +1,9 @@
 """The Gibbs sweep over topic assignments (equation 3), by exact rejection sampling.
 
-A plain sweep waits at each token for the last token's division. Here a token proposes from upper
-bounds on the factor (n_st + alpha) / (n_t + W beta), which seldom change, and is accepted with
-the true factor over its bound. So tokens overlap in the processor, and each draw is still exact.
+In a plain sweep, each token must wait for a division that depends on the previous token. Here a
+topic is proposed from upper bounds on the factor (n_st + alpha) / (n_t + W beta), which seldom
+change. It is accepted with a probability equal to the true factor divided by its bound. The
+processor can then work on several tokens at once, and each draw is still exact.
 """
 
 import numpy as np
@@ -20,7 +21,10 @@ _27, _30, _31, _32, _LOW = map(np.uint64, (27, 30, 31, 32, 2**32 - 1))
 
 @kernel
 def _is_below(a: float, b: float) -> np.uint64:
-    """1 if a < b, for floats without a sign. Comparing their bits spares the busy float units."""
+    """1 if a < b, for floats that are not negative.
+
+    It compares their bits as integers, because the processor's floating-point units are busy.
+    """
     return np.uint64(np.float64(a).view(np.uint64) < np.float64(b).view(np.uint64))
 
 
@@ -42,16 +46,18 @@ def sweep_tokens(
 
     Args:
         lanes: One item for each topic. As part of the type, it lets the compiler unroll loops.
-        words: Shape (tokens,).
-        assigned: Shape (tokens,): each token's topic; updated.
+        words: Shape (tokens,): each token's word.
+        assigned: Shape (tokens,): each token's topic. It is updated in place.
         offsets: Shape (utterances + 1,): each utterance's first token.
         opens: Shape (utterances + 1,): true at both ends and at boundaries.
-        running: Shape (utterances + 1, topics): topic counts before each utterance; only read.
-        word_topic: Shape (types * topics,): counts plus beta; updated.
-        work: Shape (3, topics).
+        running: Shape (utterances + 1, topics): the topic counts before each utterance. It is not
+            changed.
+        word_topic: Shape (types * topics,): each word's count in each topic, plus beta. It is
+            updated in place.
+        work: Shape (3, topics): working space.
         alpha: The Dirichlet's weight on each topic.
-        word_mass: W times beta.
-        seed: Starts a SplitMix64 stream.
+        word_mass: The size of the vocabulary, W, times beta.
+        seed: The seed of a SplitMix64 random number generator.
     """
     topics, half = np.uint64(len(lanes)), len(lanes) // 2
     in_segment, in_all, bound = work[0], work[1], work[2]
@@ -77,7 +83,8 @@ def sweep_tokens(
                 bits = (seed ^ (seed >> _30)) * _MIX_1
                 bits = (bits ^ (bits >> _27)) * _MIX_2
                 bits ^= bits >> _31
-                # Summing from both ends halves the wait. Unlike 0.0, -0.0 need not be added.
+                # Two sums, one from each end, can run in parallel. They start at -0.0 because the
+                # compiler can skip adding that, but not 0.0.
                 low = high = -0.0
                 for t in range(half):
                     low += word_topic[row + np.uint64(t)] * bound[t]

@@ -1,4 +1,4 @@
-"""Exact inference in a chain where staying has log weight 0 and every switch one penalty.
+"""Exact inference in a Markov chain where staying is free and every switch has the same cost.
 
 The transition matrix is a multiple of the identity plus a constant, so a step takes time linear,
 not quadratic, in the number of states.
@@ -14,7 +14,8 @@ import numpy as np
 from segkit import Floats, Ints
 from segkit_plugins.compiled import kernel
 
-# The recursions are scaled, not in logs. Their products stay above exp(-2 * penalty).
+# The recursions use scaled probabilities rather than logarithms. Their products stay above exp(-2 *
+# penalty), so this limit prevents underflow.
 MAX_PENALTY = 300
 
 
@@ -24,7 +25,8 @@ class Paths:
 
     Attributes:
         states: Shape (utterances, states): each state's probability.
-        stays: The same shape: the chance of keeping each state, if the utterance before had it.
+        stays: Shape (utterances, states): the probability of staying in each state, given that the
+            previous utterance was in it.
     """
 
     states: Floats
@@ -40,17 +42,17 @@ class Paths:
         return cls(states, stays)
 
     def boundary_probabilities(self) -> Floats:
-        """Shape (utterances,): the chance of a switch into each; 0 for the first."""
+        """The probability of a switch at each utterance. It is 0 for the first utterance."""
         switches = np.einsum("uk,uk->u", self.states[:-1], 1 - self.stays[1:])
         return np.append(0.0, switches.clip(0, 1))
 
     @property
     def expected_segments(self) -> float:
-        """The mean number of runs of one state."""
+        """The expected number of segments, where a segment is a run of one state."""
         return 1 + float(self.boundary_probabilities().sum())
 
     def together(self, first: Ints, last: Ints) -> Floats:
-        """The chance of no switch between utterances `first[n] <= last[n]`."""
+        """For each n, the probability of no switch from utterance `first[n]` to `last[n]`."""
         kept = np.log(self.stays.clip(1e-30)).cumsum(0)
         chances: Floats = np.einsum(
             "uk,uk->u", self.states[first], np.exp(kept[last] - kept[first])
@@ -59,7 +61,7 @@ class Paths:
 
 
 def viterbi(emissions: Floats, penalty: float, weight: float = 1.0) -> Ints:
-    """The states of the most probable path. A tie keeps the state."""
+    """The states of the most probable path. In a tie, the path stays in its state."""
     path = np.empty(len(emissions), np.int64)
     _viterbi(_below_best(emissions, weight), float(penalty), path)
     return path
@@ -85,7 +87,7 @@ def _below_best(emissions: Floats, weight: float) -> Floats:
 
 @kernel
 def _forward_backward(table: Floats, switch: float, states: Floats) -> None:
-    """Turns `table` from likelihoods into chances of staying, and fills `states`.
+    """Turn the likelihoods in `table` into probabilities of staying, and fill `states`.
 
     The backward pass gives the posterior's own transitions, and the forward pass follows them.
     """

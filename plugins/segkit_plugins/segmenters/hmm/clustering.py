@@ -12,7 +12,10 @@ _ROUNDS = 20
 
 
 def tf_idf(segment_of_token: Ints, ids: Ints, shape: tuple[int, int]) -> sparse.csr_array:
-    """Shape (segments, words), with rows of length 1, or 0 for a segment without words."""
+    """The tf-idf vector of each segment, with shape (segments, words).
+
+    Each row has length 1, or is all zeros if its segment has no words.
+    """
     vectors = sparse.csr_array((np.ones(len(ids)), (segment_of_token, ids)), shape=shape)
     holders = np.bincount(vectors.indices)[vectors.indices]
     vectors.data = np.log1p(vectors.data) * np.log((1 + shape[0]) / holders)
@@ -22,7 +25,7 @@ def tf_idf(segment_of_token: Ints, ids: Ints, shape: tuple[int, int]) -> sparse.
 
 
 def cluster(vectors: sparse.csr_array, count: int, rng: np.random.Generator) -> Ints:
-    """Each unit row's cluster, of at most `count`, numbered without gaps.
+    """Group rows of length 1 into at most `count` clusters, which are numbered without gaps.
 
     The aim is the largest sum of the cosines between the rows and their clusters' centroids.
     """
@@ -33,7 +36,7 @@ def cluster(vectors: sparse.csr_array, count: int, rng: np.random.Generator) -> 
 
 
 def _seeded(vectors: sparse.csr_array, count: int, rng: np.random.Generator) -> Ints:
-    """Each row's nearest seed. A row's chance to be the next seed grows with its distance."""
+    """Pick seed rows as k-means++ does, and return the nearest seed of each row."""
     size = vectors.shape[0]
     nearest, labels = np.full(size, -1.0), np.zeros(size, np.int64)
     for label in range(count):
@@ -54,13 +57,14 @@ def _refined(
         products = vectors @ (vectors.T @ member)
         squares = (products * member).sum(0)
         best = max(best, (float(np.sqrt(squares).sum()), labels), key=lambda run: run[0])
-        # What a row adds to the length of each cluster's sum. Plain k-means would compare it with
-        # a centroid that holds the row itself, and with so many words hardly any would move.
+        # Measure how much a row adds to the length of each cluster's sum. Plain k-means compares a
+        # row with a centroid that includes the row itself, and with so many dimensions hardly any
+        # row would move.
         without = (squares - member * (2 * products - 1)).clip(0)
         gains = np.sqrt(without + 2 * (products - member).clip(0) + 1) - np.sqrt(without)
         wanted = (gains + 1e-6 * member).argmax(1)
         if np.array_equal(wanted, labels):
             break
-        # If all moved at once, pairs of rows would keep trading places.
+        # Only some rows move in each round. If all did, pairs of rows would keep trading places.
         labels = np.where(rng.random(len(labels)) < 0.7, wanted, labels)
     return best

@@ -15,12 +15,12 @@ from segkit_plugins.segmenters.hmm.clustering import cluster, tf_idf
 from segkit_plugins.segmenters.hmm.ngrams import MAX_VOCABULARY, Ngrams, estimate, grams_of
 
 _UNKNOWN, _DROPPED = 0, -1
-# Scoring sorts the tokens, so a long transcript goes this many utterances at a time.
+# Scoring sorts the tokens, so a long transcript is scored this many utterances at a time.
 _BLOCK = 2048
 
 
 class Vocabulary:
-    """The words that all states share. Any other is one unknown word, unless it is dropped."""
+    """The words that all states use. Any other word is either dropped or counts as unknown."""
 
     def __init__(self, words: list[str], dropped: list[str]):
         everything = words + dropped
@@ -33,7 +33,10 @@ class Vocabulary:
 
     @classmethod
     def of(cls, meetings: Sequence[segkit.Terms], min_count: int, stop_words: int) -> Vocabulary:
-        """The words said `min_count` times, but for the `stop_words` of lowest IDF."""
+        """The words that are said at least `min_count` times.
+
+        The `stop_words` words that occur in the most meetings are dropped.
+        """
         counts: Counter[str] = Counter()
         holders: Counter[str] = Counter()
         for terms in meetings:
@@ -53,7 +56,7 @@ class Vocabulary:
         return ids[terms.ids], terms.offsets
 
     def unknown_fraction(self, terms: segkit.Terms) -> float:
-        """The share of the tokens that are neither kept nor dropped."""
+        """The fraction of the tokens that are neither in the vocabulary nor dropped."""
         unknown = np.array([word not in self._ids for word in terms.vocabulary], np.bool_)
         return int(unknown[terms.ids].sum()) / max(1, len(terms.ids))
 
@@ -67,7 +70,7 @@ def learn(
     order: int,
     seed: int,
 ) -> dict[str, Any]:
-    """Plain data for `Emissions`: a model for each cluster of segments, and one for all."""
+    """Learn a model for each cluster of segments and one for all, as plain data for `Emissions`."""
     parts, owners, segments = [], [], 0
     for terms, reference in zip(meetings, references, strict=True):
         ids, offsets = vocabulary.encode(terms)
@@ -95,7 +98,10 @@ def learn(
 
 
 class Emissions:
-    """Scores utterances under each state. Raises `ValueError` if `learn` cannot have made it."""
+    """Scores utterances under each state.
+
+    It raises `ValueError` if its data is not of the form that `learn` returns.
+    """
 
     def __init__(self, data: Mapping[str, Any]):
         self.vocabulary = Vocabulary(data["vocabulary"], data["dropped"])
@@ -104,12 +110,15 @@ class Emissions:
             raise ValueError("it needs states, all with n-grams of one order from 1 to 3")
         uniform = np.full(size, 1 / size)
         self._background = Ngrams(data["background"], uniform)
-        # A word that a state never saw is as likely, among such words, as it is overall.
+        # The words that a state never saw divide its spare probability by their overall frequency.
         overall = Ngrams(data["background"][:1], uniform).probabilities(np.arange(size))
         self.states = [Ngrams(tables, overall) for tables in data["states"]]
 
     def of(self, terms: segkit.Terms, background: float) -> Floats:
-        """Shape (utterances, states): log probabilities, with a `background` share in each."""
+        """The log probability of each utterance under each state, with shape (utterances, states).
+
+        Each state is mixed with the model of all topics, which gets the fraction `background`.
+        """
         ids, offsets = self.vocabulary.encode(terms)
         blocks = (
             offsets[first : first + _BLOCK + 1] for first in range(0, len(offsets) - 1, _BLOCK)
@@ -124,7 +133,8 @@ class Emissions:
         own = np.column_stack([state.probabilities(distinct) for state in self.states])
         shared = self._background.probabilities(distinct)[:, None]
         logs = np.log((1 - background) * own + background * shared)
-        # An unknown word says nothing: it would favour whichever state had the most rare ones.
+        # Unknown words are ignored, because they would favour the state that saw the most rare
+        # words.
         known = (ids != _UNKNOWN).astype(np.float64)
         tokens = sparse.csr_array((known, columns, offsets), (len(offsets) - 1, len(distinct)))
         return np.asarray(tokens @ logs)

@@ -1,7 +1,7 @@
 """N-gram models with Good-Turing discounting and Katz's back-off.
 
-A token and its history are one number, a gram, whose digits are word ids. The base is the
-vocabulary's size plus one, since the extra id pads the start of an utterance.
+A token and its history are packed into one number, called a gram, whose digits are word ids. The
+base is the size of the vocabulary plus one, because an extra id pads the start of each utterance.
 """
 
 from __future__ import annotations
@@ -15,15 +15,18 @@ from segkit import Floats, Ints
 
 # Three digits must fit in 63 bits.
 MAX_VOCABULARY = 2_000_000
-# Larger counts are trusted as they are.
+# Counts up to this are discounted. Larger ones are used as they are.
 _DISCOUNTED = 5
-# A probability is stored as a whole number of these parts of a nat, its cost.
+# A probability is stored as its cost, which is its negative logarithm in whole steps.
 _STEPS_PER_NAT = 1000
 _MAX_COST = 50 * _STEPS_PER_NAT
 
 
 def grams_of(ids: Ints, offsets: Ints, size: int, order: int) -> Ints:
-    """Each token with the `order - 1` before it in its utterance, for a vocabulary of `size`."""
+    """The gram of each token and the `order - 1` tokens before it in its utterance.
+
+    `size` is the size of the vocabulary.
+    """
     grams = ids.copy()
     place = np.arange(len(ids)) - np.repeat(offsets[:-1], np.diff(offsets))
     for back in range(1, order):
@@ -32,7 +35,10 @@ def grams_of(ids: Ints, offsets: Ints, size: int, order: int) -> Ints:
 
 
 def discounted(counts: Ints) -> Floats:
-    """Katz's Good-Turing counts. Where the counts of counts give none in (0, r), r - 1/2."""
+    """The counts after Good-Turing discounting, as Katz defines it.
+
+    If that does not give a value between 0 and r for a count r, r - 1/2 is used.
+    """
     small = np.arange(1, _DISCOUNTED + 1)
     having = np.bincount(counts.clip(0, _DISCOUNTED + 2), minlength=_DISCOUNTED + 2)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -44,16 +50,21 @@ def discounted(counts: Ints) -> Floats:
 
 
 def estimate(grams: Ints, size: int, order: int) -> list[dict[str, list[int]]]:
-    """Plain data for each length up to `order`: the `gaps` between its grams, and their `costs`."""
+    """Estimate a table of plain data for each n-gram length up to `order`.
+
+    A table holds the `gaps` between its sorted grams, and their `costs`.
+    """
     tables = []
     for length in range(1, order + 1):
         seen, counts = np.unique(grams % (size + 1) ** length, return_counts=True)
-        # Most trigrams occur once. They say little, and would let a reader rebuild sentences.
+        # Trigrams that occur once are dropped. They say little, and would let anyone with the model
+        # file rebuild sentences.
         kept = counts >= (2 if length == 3 else 1)
         kept_counts = discounted(counts) * kept
         _, history = np.unique(seen // (size + 1), return_inverse=True)
         totals = np.bincount(history, counts)
-        # A history whose counts are all trusted must still leave something for other words.
+        # Even if none of a history's counts is discounted, it must leave some probability for other
+        # words.
         totals = totals + (np.bincount(history, kept_counts) >= totals)
         costs = np.ceil(-_STEPS_PER_NAT * np.log(kept_counts[kept] / totals[history[kept]])).astype(
             np.int64
@@ -93,7 +104,7 @@ class Ngrams:
         taken = np.bincount(history, probabilities)
         if (taken >= 1).any():
             raise ValueError("n-gram probabilities sum to more than one")
-        # A history that every word has followed has nothing to back off for.
+        # If every word has followed a history, no probability needs to be kept for backing off.
         probabilities /= np.where(followers == size, taken, 1)[history]
         spare = 1 - np.bincount(history, self.probabilities(grams))
         return _Order(grams, probabilities, histories, (1 - taken) / spare.clip(1e-15))

@@ -30,9 +30,10 @@ class Trained(NamedTuple):
 
 @attrs.frozen
 class Hmm(segkit.TrainableSegmenter):
-    """Each hidden state is a kind of topic with its own n-gram model; a switch is a boundary.
+    """Uses a hidden Markov model, in which each state is a kind of topic.
 
-    The states are clusters of the training meetings' topics.
+    The states are clusters of the training meetings' topics, and each has its own n-gram model. A
+    boundary is placed wherever the state changes.
     """
 
     honours = frozenset({"topics", "min_length", "max_length"})
@@ -41,30 +42,46 @@ class Hmm(segkit.TrainableSegmenter):
     )
 
     states: int = segkit.parameter(
-        5, "The number of hidden states, if there are as many topics.", least=2, below=MAX_STATES
+        5,
+        "The number of hidden states. There are fewer if the training meetings have fewer topics.",
+        least=2,
+        below=MAX_STATES,
     )
-    order: int = segkit.parameter(1, "1 for unigrams, up to 3 for trigrams.", least=1, below=4)
+    order: int = segkit.parameter(
+        1, "The length of the n-grams, from 1 for unigrams to 3 for trigrams.", least=1, below=4
+    )
     background: float = segkit.parameter(
         0.6,
-        "The share that a model of all topics has in each state; 0 in the paper.",
+        "The fraction of each state's probability that comes from a model of all topics. The "
+        "paper uses 0.",
         least=0,
         below=1,
     )
-    min_count: int = segkit.parameter(2, "Rarer words count as unknown.", least=1)
-    stop_words: int = segkit.parameter(0, "Drop this many words, those of lowest IDF.", least=0)
-    folds: int = segkit.parameter(10, "For the cross-validation that tunes.", least=2)
+    min_count: int = segkit.parameter(
+        2, "Words that are said fewer times than this count as unknown.", least=1
+    )
+    stop_words: int = segkit.parameter(
+        0, "Ignore this many words, starting with those that occur in the most meetings.", least=0
+    )
+    folds: int = segkit.parameter(
+        10, "The number of cross-validation folds for tuning penalty and weight.", least=2
+    )
     penalty: float | None = segkit.parameter(
-        None, "What a switch costs, in nats; tuned by default.", above=0, below=MAX_PENALTY
+        None,
+        "The cost of a change of state, in nats. By default, training tunes it.",
+        above=0,
+        below=MAX_PENALTY,
     )
     weight: float | None = segkit.parameter(
         None,
-        "The factor on the words' log probability; tuned by default.",
+        "The factor on the words' log probability. By default, training tunes it.",
         above=0,
         below=MAX_WEIGHT,
     )
     decode: Literal["forward-backward", "viterbi", "least-error"] = segkit.parameter(
         "forward-backward",
-        "Each utterance's likeliest state, the likeliest path, or the least expected error.",
+        "Whether to follow each utterance's most probable state, the most probable path, or "
+        "the boundaries with the lowest expected error.",
     )
 
     def fit(
@@ -152,7 +169,7 @@ class Hmm(segkit.TrainableSegmenter):
 
 
 def _vocabulary_notes(model: Trained, document: segkit.Document) -> tuple[str, ...]:
-    """A note if most words are unknown; an error if that is because the language is another."""
+    """Return a note if most words are unknown, or raise an error if the language differs too."""
     unknown = model.emissions.vocabulary.unknown_fraction(document.words)
     if unknown <= 0.5:
         return ()

@@ -13,7 +13,8 @@ from segkit_plugins.metrics.windows import ExtendedPk, ExtendedWindowDiff
 
 PENALTIES = (3.0, 4.0, 6.0, 8.0, 11.0, 15.0)
 WEIGHTS = (0.1, 0.15, 0.2, 0.3, 0.4, 0.55, 0.75, 1.0)
-# The window metrics reward placing no boundary, so a setting must reach this share of the marks.
+# The window metrics reward placing no boundary, so a setting must place at least this fraction of
+# the marked number of boundaries.
 LEAST_FRACTION = 0.75
 FEW_MEETINGS = 5
 
@@ -25,7 +26,7 @@ class Setting(NamedTuple):
     weight: float
 
 
-# For when there is nothing to tune on, and to break ties.
+# This setting is used when there is nothing to tune on, and to break ties.
 USUAL = Setting(6.0, 0.4)
 
 
@@ -38,7 +39,7 @@ class HeldOut(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """A setting's means over the held-out meetings."""
+    """A setting's mean scores and number of boundaries over the held-out meetings."""
 
     setting: Setting
     epk: float
@@ -50,15 +51,15 @@ Decoder = Callable[[Floats, Setting, segkit.Document], Ints]
 
 
 def grid(meetings: int) -> list[Setting]:
-    """The settings to try on so many meetings."""
-    # Without one of very few meetings a model is much weaker, and reaches enough boundaries only
-    # at a penalty so low that the full model would place far too many.
+    """The settings to try, given the number of training meetings."""
+    # With very few meetings, holding one out makes the model much weaker. It then places enough
+    # boundaries only at a penalty so low that the full model would place far too many.
     least = USUAL.penalty if meetings < FEW_MEETINGS else 0
     return [Setting(p, weight) for p in PENALTIES if p >= least for weight in WEIGHTS]
 
 
 def splits(meetings: int, folds: int, seed: int) -> Iterator[tuple[list[int], list[int]]]:
-    """The meetings to train on and to hold out, for each fold that holds any."""
+    """For each fold that is not empty, the meetings to train on and those to hold out."""
     fold_of = np.random.default_rng(seed).permutation(meetings) % folds
     for fold in range(min(folds, meetings)):
         yield np.flatnonzero(fold_of != fold).tolist(), np.flatnonzero(fold_of == fold).tolist()
@@ -75,7 +76,11 @@ def trial(setting: Setting, meetings: Sequence[HeldOut], decode: Decoder) -> Tri
 
 
 def best(trials: Sequence[Trial], marked: float) -> Trial:
-    """The least ePk + eWD of those near enough to the `marked` number of boundaries, or nearest."""
+    """The trial with the lowest ePk + eWD among those that place enough boundaries.
+
+    `marked` is the mean number of marked boundaries. If no trial places enough, the one that comes
+    closest is chosen.
+    """
 
     def rank(candidate: Trial) -> tuple[float, float, float]:
         shortfall = max(0.0, LEAST_FRACTION * marked - candidate.boundaries)

@@ -1,4 +1,4 @@
-"""What can be seen at a boundary, whichever segmenter placed it."""
+"""Collects the evidence that the report shows at a boundary, whichever segmenter placed it."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -21,10 +21,11 @@ class Clues:
     """The evidence at the start of a topic.
 
     Attributes:
-        pause: Seconds of silence, negative for an overlap; None unless both times were measured.
+        pause: The seconds of silence, which are negative if speech overlaps. It is None unless both
+            times were measured.
         speakers: Who spoke last, and who opens the topic.
         stopping: Words that recur in the topic before and are missing from this one.
-        starting: The reverse.
+        starting: Words that recur in this topic and are missing from the one before.
         weights: The segmenter's own evidence, in log odds.
     """
 
@@ -89,7 +90,7 @@ def _pauses(document: segkit.Document) -> segkit.Floats:
 
 
 def _first_words(topic: segkit.Topic) -> str:
-    """Several utterances if need be, since the first is often a bare "OK"."""
+    """The start of a topic's text. It spans several utterances, as the first is often just "OK"."""
     text = one_line(" ".join(utterance.text for utterance in topic.utterances[:4]))
     if len(text) <= _OPENING_CHARACTERS:
         return text

@@ -51,7 +51,7 @@ class Picture(Figure):
 
 
 def draw(result: segkit.Result, lanes: Lanes, width: float) -> Picture:
-    """One axes for each lane of blocks, one for the probability and one for the speakers."""
+    """Draw a panel for each row of topics, one for the probability and one for the speakers."""
     heights = [0.62] * len(lanes.rows)
     heights += [] if lanes.peaks is None else [0.9]
     heights += [0.22 * len(lanes.voices)] if lanes.voices else []
@@ -59,7 +59,7 @@ def draw(result: segkit.Result, lanes: Lanes, width: float) -> Picture:
     style: Any = {
         "font.size": _POINTS,
         "font.family": ["sans-serif", *(font for font in _FALLBACK_FONTS if font in installed)],
-        # A title or a name is never a formula.
+        # Titles and names must not be typeset as formulas.
         "text.parse_math": False,
         "text.usetex": False,
     }

@@ -108,13 +108,13 @@ def _columns(axis: Axis, positions: segkit.Floats) -> segkit.Ints:
 
 
 def _spikes(axis: Axis, peaks: segkit.Floats) -> str:
-    """An SVG path, 100 high."""
+    """An SVG path with a vertical line for each peak. A probability of 1 is 100 units high."""
     pairs = zip(_columns(axis, peaks[:, 0]).tolist(), peaks[:, 1].tolist(), strict=True)
     return "".join(f"M{column} 100v-{100 * chance:.0f}" for column, chance in pairs)
 
 
 def _bars(axis: Axis, spans: segkit.Floats) -> str:
-    """An SVG path along the line y = 1."""
+    """An SVG path with a horizontal line at y = 1 for each span of speech."""
     return "".join(f"M{a} 1h{max(1, b - a)}" for a, b in _columns(axis, spans).tolist())
 
 
@@ -130,7 +130,11 @@ def _nearest_mark(axis: Axis, boundaries: Sequence[int], index: int) -> str:
 
 
 def _side_by_side(*sides: Sequence[Block]) -> list[tuple[int, list[tuple[Block, int]]]]:
-    """A table row for each utterance that opens a block: the blocks, and the rows they span."""
+    """The rows of the table that compares the topics with the reference.
+
+    Each utterance that opens a block gets a row, which lists those blocks and how many rows each of
+    them spans.
+    """
     edges = sorted({edge for side in sides for b in side for edge in (b.index, b.end_index)})
     row_of = {index: row for row, index in enumerate(edges)}
     rows: dict[int, list[tuple[Block, int]]] = {index: [] for index in edges[:-1]}

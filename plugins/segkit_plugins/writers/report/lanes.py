@@ -25,12 +25,15 @@ _DECIMAL_STEPS = tuple(digit * 10**power for power in range(12) for digit in (1,
 
 def reference_parameter() -> Any:
     """The field that picks the topic marks to show beside the result."""
-    return segkit.parameter("top", "The marks to show beside the result, or none.")
+    return segkit.parameter("top", "The name of the reference to show beside the result, or none.")
 
 
 @attrs.frozen(eq=False)
 class Axis:
-    """Seconds or, if untimed, words. Utterance u runs from `edges[u]` to `ends[u]`."""
+    """The horizontal axis, in seconds, or in words if the transcript has no times.
+
+    Utterance u runs from `edges[u]` to `ends[u]`.
+    """
 
     unit: segkit.Unit
     edges: Floats
@@ -38,7 +41,7 @@ class Axis:
 
     @classmethod
     def of(cls, document: segkit.Document) -> Axis:
-        """The first unit in which the document has some length."""
+        """The axis in seconds, words or utterances: the first unit that gives it a length."""
         if document.size.seconds:
             return cls("seconds", document.positions("seconds"), document.timeline.ends)
         unit: segkit.Unit = "words" if document.size.words else "utterances"
@@ -46,11 +49,11 @@ class Axis:
 
     @property
     def length(self) -> float:
-        """From the first edge to the last; above 0."""
+        """The distance from the first edge to the last, which is always above 0."""
         return float(self.edges[-1] - self.edges[0])
 
     def fraction(self, position: Any) -> Any:
-        """Positions as numbers from 0 to 1."""
+        """How far along the axis a position is, as a fraction from 0 to 1."""
         return (position - self.edges[0]) / self.length
 
     def amount(self, value: float) -> str:
@@ -88,7 +91,10 @@ class Block:
 
 @attrs.frozen(eq=False)
 class Voice:
-    """A speaker's share of the words, and spans of speech, shape (spans, 2), on the axis."""
+    """A speaker's lane: their fraction of all the words, and when they spoke.
+
+    `spans` has the shape (spans, 2), and holds starts and ends on the axis.
+    """
 
     name: str
     fraction: float
@@ -100,7 +106,7 @@ class Lanes:
     """All that a timeline shows. Lanes that the result cannot fill are empty.
 
     Attributes:
-        subtopics: Those of every level.
+        subtopics: The sub-topics of every level.
         peaks: Shape (marks, 2): a position, and the highest boundary probability there.
     """
 
@@ -158,7 +164,10 @@ def _peaks(axis: Axis, probabilities: Floats) -> Floats:
 
 
 def _voices(axis: Axis, result: segkit.Result) -> list[Voice]:
-    """The most talkative first; past the last lane, the rest share one."""
+    """A lane for each speaker, with the most talkative first.
+
+    If there are too many speakers, the quietest ones are merged into the last lane.
+    """
     ids, words = result.document.speaker_ids, result.document.word_counts
     names = list(dict.fromkeys(utterance.speaker for utterance in result.transcript.utterances))
     order = np.argsort(-np.bincount(ids, words), kind="stable").tolist()

@@ -15,10 +15,12 @@ if TYPE_CHECKING:
 
 @attrs.frozen
 class Plot(segkit.Writer):
-    """Topics, any reference, the boundary probability and who spoke when, over one axis."""
+    """A plot of the topics, any reference, the boundary probability and who spoke when."""
 
     reference: str = reference_parameter()
-    width: float = segkit.parameter(11.0, "In inches.", least=3, below=200)
+    width: float = segkit.parameter(
+        11.0, "The width of the picture, in inches.", least=3, below=200
+    )
 
     def figure(self, result: segkit.Result) -> Picture:
         """The plot as a new matplotlib figure."""

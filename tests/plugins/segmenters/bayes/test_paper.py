@@ -39,7 +39,7 @@ def test_an_interrupted_run_goes_on(dowman, monkeypatch, tmp_path):
         return sample(self, document, options)
 
     monkeypatch.setattr(Bayes, "sample", interrupted)
-    with pytest.raises(SystemExit, match="goes on"):
+    with pytest.raises(SystemExit, match="to resume"):
         dowman.main()
     dowman.main()
     assert len(runs) == len(list((tmp_path / "cells").rglob("output.pkl"))) + 1
