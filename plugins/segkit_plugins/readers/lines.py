@@ -1,19 +1,13 @@
-"""Gives the lines of a text file or a Word document in one form that all readers can use."""
+"""A line of a document, and the note that reports lines which are not speech."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-import segkit
 from segkit_plugins.readers.sentences import MARKS
 
-_OPENING_CHARACTERS = 20_000
-_OPENING_LINES = 100
+TOPIC_RULE = "=" * 10  # The line that stands between two topics in Choi's format.
 _INVISIBLE = r"[\0\u200b\ufeff]|\x1b\[[\d;]*+m"  # The last are a terminal's colours.
-
-# Every reader asks for a document's opening, so it is unpacked once.
-_documents: WeakKeyDictionary[segkit.Source, "list[Line] | str"] = WeakKeyDictionary()
 
 
 class Line(NamedTuple):
@@ -36,51 +30,6 @@ class Line(NamedTuple):
     bold: bool = False
     item: bool = False
     cells: tuple[str, ...] = ()
-
-
-def is_docx(source: segkit.Source) -> bool:
-    """Whether this is a .docx, whatever it is called."""
-    try:
-        return source.is_container and source.structure == "a Word document"
-    except segkit.InputError:
-        return False
-
-
-def read_lines(source: segkit.Source) -> list[Line]:
-    """Every line of a text file as typed, or of a Word document."""
-    if not is_docx(source):
-        return list(_nonblank_lines(source.lines()))
-    if source not in _documents:
-        from segkit_plugins.readers.freeform.docx import docx_lines
-
-        try:
-            _documents[source] = docx_lines(source)
-        except segkit.InputError as error:
-            _documents[source] = str(error)
-    lines = _documents[source]
-    if isinstance(lines, str):
-        raise segkit.InputError(lines)
-    return lines
-
-
-def opening(source: segkit.Source, count: int = _OPENING_LINES) -> list[Line]:
-    """The first lines, for recognising a format. The list is empty if they cannot be read."""
-    if is_docx(source):
-        try:
-            return read_lines(source)[:count]
-        except segkit.InputError:
-            return []
-    texts = source.text[:_OPENING_CHARACTERS].split("\n", 2 * count)
-    return list(_nonblank_lines(texts[: 2 * count]))
-
-
-def _nonblank_lines(texts: Iterable[str]) -> Iterator[Line]:
-    opens = True
-    for number, raw in enumerate(texts, 1):
-        text = tidy(raw)
-        if text:
-            yield Line(number, text, opens)
-        opens = not text
 
 
 def tidy(text: str) -> str:

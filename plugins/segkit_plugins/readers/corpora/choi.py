@@ -6,10 +6,9 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import names, precedence
-from segkit_plugins.readers.lines import Line, left_out, opening, read_lines
+from segkit_plugins.readers.documents.text import opening, read_lines
+from segkit_plugins.readers.lines import TOPIC_RULE, Line, left_out
 from segkit_plugins.readers.script import Script
-
-MARK = "=" * 10
 
 
 @attrs.frozen
@@ -22,7 +21,7 @@ class Choi(segkit.CorpusReader):
 
     def recognises(self, source: segkit.Source) -> float:
         lines = opening(source)
-        marks = [index for index, line in enumerate(lines) if line.text == MARK]
+        marks = [index for index, line in enumerate(lines) if line.text == TOPIC_RULE]
         if not marks:
             return 0.0
         # One such line near the top may underline a title; `text` reads that, and named turns.
@@ -32,10 +31,10 @@ class Choi(segkit.CorpusReader):
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
         lines = read_lines(source)
-        marks = [index for index, line in enumerate(lines) if line.text == MARK]
+        marks = [index for index, line in enumerate(lines) if line.text == TOPIC_RULE]
         if not marks:
-            raise source.error(f"holds no line of {MARK}")
-        if not lines[-1].text.strip("=") and len(lines[-1].text) < len(MARK):
+            raise source.error(f"holds no line of {TOPIC_RULE}")
+        if not lines[-1].text.strip("=") and len(lines[-1].text) < len(TOPIC_RULE):
             raise source.error("the file is truncated: it ends in half a mark", lines[-1].number)
         # Where marks enclose the text, a lone line above the first is a title.
         titled = marks[0] == 1 and marks[-1] == len(lines) - 1 and _is_title(lines[0])

@@ -7,8 +7,9 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import names, precedence
+from segkit_plugins.readers.documents.text import is_docx, opening
 from segkit_plugins.readers.exports.base import OVERLAP, is_signature
-from segkit_plugins.readers.lines import Line, is_docx, left_out, opening
+from segkit_plugins.readers.lines import Line, left_out
 from segkit_plugins.readers.script import Script
 
 # Gemini's notes come first, and can be long.
@@ -43,7 +44,7 @@ class Meet(segkit.CorpusReader):
         return precedence.EXPORT if is_meet else 0.0
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
-        from segkit_plugins.readers.freeform.markdown import document_lines
+        from segkit_plugins.readers.documents.markdown import document_lines
 
         lines, notes = document_lines(source)
         is_time = re.compile(_TIME).fullmatch

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import segkit
 from segkit_plugins.readers.clock import CLOCK
+from segkit_plugins.readers.documents.markdown import document_lines
 from segkit_plugins.readers.exports.base import is_signature
 from segkit_plugins.readers.freeform import panels
 from segkit_plugins.readers.freeform.body import speech_end, speech_start
-from segkit_plugins.readers.freeform.markdown import document_lines
 from segkit_plugins.readers.freeform.speakers import is_field, take_names
 from segkit_plugins.readers.freeform.timestamps import (
     TypedLine,

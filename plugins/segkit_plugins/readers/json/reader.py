@@ -11,13 +11,6 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import precedence
-from segkit_plugins.readers.asr.words import (
-    speakers_at,
-    turn_of,
-    whole_words,
-    without_repeats,
-    words_within,
-)
 from segkit_plugins.readers.json import search
 from segkit_plugins.readers.json.fields import Said, kind_of, said, said_with_words
 from segkit_plugins.readers.json.marks import opening_titles, references
@@ -25,6 +18,13 @@ from segkit_plugins.readers.json.node import Node, shown
 from segkit_plugins.readers.json.records import LINES_SUFFIXES, first_record, is_json, opening
 from segkit_plugins.readers.json.shapes import GENERAL, SHAPES, Shape, at, job_report, shape_of
 from segkit_plugins.readers.json.times import settle
+from segkit_plugins.readers.json.words import (
+    speakers_at,
+    turn_of,
+    whole_words,
+    without_repeats,
+    words_within,
+)
 from segkit_plugins.readers.names import carried_forward, with_full_names
 from segkit_plugins.readers.word_times import Turn, joined_unspaced, regroup_turns, turns_of
 

@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 import segkit
-from segkit_plugins.readers.corpora.choi import MARK
-from segkit_plugins.readers.lines import Line, ends_sentence, is_docx, left_out, read_lines, tidy
+from segkit_plugins.readers.documents.text import is_docx, read_lines
+from segkit_plugins.readers.lines import TOPIC_RULE, Line, ends_sentence, left_out, tidy
 
 _SIGNS = re.compile(
     r"(?m)^[ >*-]{0,4}(?:#{1,6} |\*\*\w|__\w|```|<br|<b>|<strong>)|\]\((?:#|\w+://)|\w:?\*\*?:? "
@@ -105,7 +105,7 @@ def _blocks(lines: Sequence[Line], marked: bool) -> Iterator[Line]:
         in_table = "|" in text and (text[0] == "|" or in_table or _is_table_rule(below))
         if _RULE.fullmatch(text):
             after_rule = True
-            if text == MARK and not _is_underline(lines, index):
+            if text == TOPIC_RULE and not _is_underline(lines, index):
                 yield Line(line.number, "", level=1)
         elif in_table:
             cells = tuple(filter(None, map(_inline, re.split(r"(?<!\\)\|", text))))
