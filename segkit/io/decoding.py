@@ -65,4 +65,6 @@ def binary_refusal(kind: str) -> str:
         return f"is {kind}; transcribe it first"
     if kind == BINARY:
         return f"is {kind}, not a transcript; if it is {RECORDING}, transcribe it first"
+    if kind == _KINDS["image/"]:
+        return f"is {kind}, not a transcript"
     return f"is {kind}; save a transcript as text or .docx"

@@ -56,9 +56,9 @@ class Source:
             return cls("<stdin>", lambda: sys.stdin.buffer)
         place = Path(path)
         try:
-            status = place.stat()
+            status = os.stat(path)  # noqa: PTH116 (Path would take "" for the working folder)
         except (FileNotFoundError, NotADirectoryError, ValueError):
-            raise InputError(f"{path}: no such file or folder") from None
+            raise InputError(f"{path or repr(path)}: no such file or folder") from None
         except OSError as error:
             raise InputError(f"{path}: cannot be read: {error.strerror}") from None
         size = status.st_size if stat.S_ISREG(status.st_mode) else None

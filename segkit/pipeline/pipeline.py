@@ -160,10 +160,10 @@ class Pipeline:
                 raise OptionError(f"{document.name}: feature {name_of(feature)!r} needs {missing}")
         usable, notes = [], []
         for feature in self.default_features:
-            if missing := _missing(feature, document):
-                notes.append(f"left out the feature {name_of(feature)!r}, which needs {missing}")
-            else:
+            if not (missing := _missing(feature, document)):
                 usable.append(feature)
+            elif self.model is None:  # A trained model has learned to do without.
+                notes.append(f"left out the feature {name_of(feature)!r}, which needs {missing}")
         features = (*usable, *self.options.features)
         return attrs.evolve(self.options, topics=topics, features=features), notes
 
