@@ -137,7 +137,7 @@ class InputFiles:
         return not named and path.suffix != ".jsonl"
 
     def _place(self, name: str) -> PurePosixPath:
-        parts = PurePath(os.path.relpath(name.strip("<>"), self._base)).parts
+        parts = PurePath(os.path.relpath(name.strip("<>") or ".", self._base)).parts
         # A zip may name its members anything, but no result leaves the output folder.
         return PurePosixPath(*(part for part in parts if part != ".."))
 

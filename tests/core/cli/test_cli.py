@@ -88,6 +88,10 @@ def test_output_never_replaces_an_input_and_needs_force_for_another_file(cli, sa
     assert "keywords" in other.read_text()
 
 
+def test_an_empty_name_is_not_the_working_folder(cli):
+    assert "no such file" in cli("segment", "").err
+
+
 def test_standard_input(command, example):
     outcome = command("segment", "-", "--format", "json", input=example.read_text("utf-8"))
     assert outcome.starts == [0, *segkit.segment(example).boundaries]
