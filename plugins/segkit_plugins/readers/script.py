@@ -7,7 +7,7 @@ import attrs
 
 import segkit
 from segkit_plugins.readers.clock import parse_time
-from segkit_plugins.readers.lines import Line, left_out
+from segkit_plugins.readers.documents.line import Line, left_out
 from segkit_plugins.readers.names import with_full_names
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.timing import Row, read_times

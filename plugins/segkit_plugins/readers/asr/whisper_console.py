@@ -8,8 +8,8 @@ import attrs
 import segkit
 from segkit_plugins.readers import names, precedence
 from segkit_plugins.readers.clock import CLOCK
-from segkit_plugins.readers.documents.text import opening, read_lines
-from segkit_plugins.readers.lines import left_out
+from segkit_plugins.readers.documents.line import left_out
+from segkit_plugins.readers.lines import opening, read_lines
 from segkit_plugins.readers.script import Script
 
 # whisper.cpp reports on its model at length before any speech.

@@ -6,8 +6,8 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import names, precedence
-from segkit_plugins.readers.documents.text import opening, read_lines
-from segkit_plugins.readers.lines import TOPIC_RULE, Line, left_out
+from segkit_plugins.readers.documents.line import TOPIC_RULE, Line, left_out
+from segkit_plugins.readers.lines import opening, read_lines
 from segkit_plugins.readers.script import Script
 
 

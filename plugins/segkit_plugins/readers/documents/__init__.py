@@ -1,1 +1,1 @@
-"""Gives the lines of a text, Markdown or Word file, for the readers that work line by line."""
+"""The lines of a document, and what `lines` needs to get them from Word and Markdown."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import segkit
-from segkit_plugins.readers.lines import Line, tidy
+from segkit_plugins.readers.documents.line import Line, tidy
 from segkit_plugins.readers.xml import parse_xml
 
 if TYPE_CHECKING:

@@ -8,9 +8,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
-import segkit
-from segkit_plugins.readers.documents.text import is_docx, read_lines
-from segkit_plugins.readers.lines import TOPIC_RULE, Line, ends_sentence, left_out, tidy
+from segkit_plugins.readers.documents.line import TOPIC_RULE, Line, ends_sentence, left_out, tidy
 
 _SIGNS = re.compile(
     r"(?m)^[ >*-]{0,4}(?:#{1,6} |\*\*\w|__\w|```|<br|<b>|<strong>)|\]\((?:#|\w+://)|\w:?\*\*?:? "
@@ -41,14 +39,11 @@ _HIDDEN = 0x10FF00
 _SHOWN = {_HIDDEN + code: code for code in range(128)}
 
 
-def document_lines(source: segkit.Source) -> tuple[list[Line], list[str]]:
-    """The lines of a text, Markdown or Word file without markup, and notes on what was dropped."""
-    lines = read_lines(source)
-    if is_docx(source):
-        return lines, []
+def without_markup(lines: Sequence[Line], text: str) -> tuple[list[Line], list[str]]:
+    """The lines of a text without markup, and notes on what was dropped."""
     dropped: list[Line] = []
     body = _visible(lines, dropped)
-    marked = bool(_SIGNS.search(source.text))
+    marked = bool(_SIGNS.search(text))
     return list(_blocks(body, marked)), left_out("of front matter, comments or code", dropped)
 
 

@@ -6,8 +6,8 @@ from typing import ClassVar
 
 import segkit
 from segkit_plugins.readers import names, precedence
-from segkit_plugins.readers.documents.text import opening, read_lines
-from segkit_plugins.readers.lines import Line, left_out
+from segkit_plugins.readers.documents.line import Line, left_out
+from segkit_plugins.readers.lines import opening, read_lines
 from segkit_plugins.readers.script import Script
 
 TIME = r"\d{1,3}:\d\d(?::\d\d)?"

@@ -7,9 +7,9 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import names, precedence
-from segkit_plugins.readers.documents.text import is_docx, opening
+from segkit_plugins.readers.documents.line import Line, left_out
 from segkit_plugins.readers.exports.base import OVERLAP, is_signature
-from segkit_plugins.readers.lines import Line, left_out
+from segkit_plugins.readers.lines import document_lines, is_docx, opening
 from segkit_plugins.readers.script import Script
 
 # Gemini's notes come first, and can be long.
@@ -44,8 +44,6 @@ class Meet(segkit.CorpusReader):
         return precedence.EXPORT if is_meet else 0.0
 
     def read(self, source: segkit.Source) -> Iterable[segkit.Transcript]:
-        from segkit_plugins.readers.documents.markdown import document_lines
-
         lines, notes = document_lines(source)
         is_time = re.compile(_TIME).fullmatch
         labels = [names.prefix_of(line.text) for line in lines]

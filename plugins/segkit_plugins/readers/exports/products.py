@@ -6,9 +6,9 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import precedence
-from segkit_plugins.readers.documents.text import opening
+from segkit_plugins.readers.documents.line import Line
 from segkit_plugins.readers.exports.base import NAME_AND_TIME, TIME, BlockReader, count_labelled
-from segkit_plugins.readers.lines import Line
+from segkit_plugins.readers.lines import opening
 
 
 @attrs.frozen

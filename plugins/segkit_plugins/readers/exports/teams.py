@@ -7,9 +7,9 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import names, precedence
-from segkit_plugins.readers.documents.text import is_docx, opening, read_lines
+from segkit_plugins.readers.documents.line import Line
 from segkit_plugins.readers.exports.base import NAME_AND_TIME, BlockReader
-from segkit_plugins.readers.lines import Line
+from segkit_plugins.readers.lines import is_docx, opening, read_lines
 from segkit_plugins.readers.subtitles.cues import HEADER, is_timing, read_cues
 from segkit_plugins.readers.subtitles.reader import read_subtitles, transcript_of, voiced
 

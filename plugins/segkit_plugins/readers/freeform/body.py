@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from segkit_plugins.readers.documents.line import count_words, ends_sentence
 from segkit_plugins.readers.exports.base import is_signature
 from segkit_plugins.readers.freeform.speakers import is_field
 from segkit_plugins.readers.freeform.timestamps import (
     TypedLine,
 )
-from segkit_plugins.readers.lines import count_words, ends_sentence
 
 _TRANSCRIPT = re.compile(
     r"(?i)\W*+(?:(?:full|meeting|call|raw) )?(?:trans[ck]ript(?:ion)?|transcripción|转录)\W*+"

@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from segkit_plugins.readers.documents.line import ends_sentence
 from segkit_plugins.readers.freeform.timestamps import TypedLine
-from segkit_plugins.readers.lines import ends_sentence
 from segkit_plugins.readers.names import are_initials, looks_like_name
 
 _CLOCK = re.compile(r"\d{1,2}:\d\d(?::\d\d)?")

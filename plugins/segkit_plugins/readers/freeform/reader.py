@@ -6,7 +6,7 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import precedence
-from segkit_plugins.readers.documents.text import is_docx
+from segkit_plugins.readers.lines import is_docx
 
 _OPENING_CHARACTERS = 20_000
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from segkit_plugins.readers import names
+from segkit_plugins.readers.documents.line import ends_sentence
 from segkit_plugins.readers.freeform.timestamps import TypedLine
-from segkit_plugins.readers.lines import ends_sentence
 
 _FIELDS = re.compile(
     r"(?i)(?:meeting |call |recording |start |end )?(?:date|time|date ?(?:/|&|and) ?time|duration"

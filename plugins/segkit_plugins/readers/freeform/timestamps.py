@@ -10,7 +10,7 @@ import attrs
 
 from segkit_plugins.readers import names
 from segkit_plugins.readers.clock import parse_time
-from segkit_plugins.readers.lines import Line, ends_sentence
+from segkit_plugins.readers.documents.line import Line, ends_sentence
 from segkit_plugins.readers.script import longest_rise
 
 _DATE = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?)(?:T|,? )"

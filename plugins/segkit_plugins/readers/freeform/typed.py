@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import segkit
 from segkit_plugins.readers.clock import CLOCK
-from segkit_plugins.readers.documents.markdown import document_lines
+from segkit_plugins.readers.documents.line import Line, ends_sentence, left_out
 from segkit_plugins.readers.exports.base import is_signature
 from segkit_plugins.readers.freeform import panels
 from segkit_plugins.readers.freeform.body import speech_end, speech_start
@@ -18,7 +18,7 @@ from segkit_plugins.readers.freeform.timestamps import (
     untimed_title,
     without_numbers,
 )
-from segkit_plugins.readers.lines import Line, ends_sentence, left_out
+from segkit_plugins.readers.lines import document_lines
 from segkit_plugins.readers.script import Script
 
 # This matches Fathom's `ACTION ITEM: Ring Bo - WATCH: https://...` and TurboScribe's notices.

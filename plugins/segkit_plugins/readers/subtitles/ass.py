@@ -8,7 +8,7 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import precedence
-from segkit_plugins.readers.lines import Line, left_out
+from segkit_plugins.readers.documents.line import Line, left_out
 from segkit_plugins.readers.subtitles.cues import Cue
 from segkit_plugins.readers.subtitles.reader import transcript_of, voiced
 

@@ -6,7 +6,7 @@ import attrs
 
 import segkit
 from segkit_plugins.readers.clock import CLOCK, seconds
-from segkit_plugins.readers.lines import Line, left_out
+from segkit_plugins.readers.documents.line import Line, left_out
 
 HEADER = re.compile(r"\ufeff?(?:WEBVTT(?:\s|$)|(?i:webvtt)$)")
 WEBEX_ID = re.compile(r'\d+\s"(.*)"\s\(\d+\)')

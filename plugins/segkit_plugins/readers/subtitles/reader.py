@@ -11,7 +11,7 @@ import attrs
 import segkit
 from segkit_plugins.readers import names, precedence, timing
 from segkit_plugins.readers.clock import Time
-from segkit_plugins.readers.lines import tidy
+from segkit_plugins.readers.documents.line import tidy
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.sentences import MARKS
 from segkit_plugins.readers.subtitles.cues import HEADER, WEBEX_ID, Cue, is_timing, read_cues

@@ -9,9 +9,9 @@ import attrs
 
 import segkit
 from segkit_plugins.readers import precedence, timing
+from segkit_plugins.readers.documents.line import Line, left_out, tidy
 from segkit_plugins.readers.json.node import shown
 from segkit_plugins.readers.json.records import is_json
-from segkit_plugins.readers.lines import Line, left_out, tidy
 from segkit_plugins.readers.names import UNKNOWN, carried_forward, with_full_names
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.table.cells import Header, Record, find_header, opening_rows, rows_under
