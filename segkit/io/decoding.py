@@ -56,7 +56,9 @@ def _is_utf8(data: bytes) -> bool:
         return True
     sound = data.decode(errors="ignore")
     stray = len(data.decode(errors="replace")) - len(sound)
-    return len(sound.encode()) - len(sound) >= stray
+    # These two bytes open a curly quote, a dash or an ellipsis, and spell nothing in Windows text.
+    cut_marks = data.count(b"\xe2\x80")
+    return len(sound.encode()) - len(sound) >= stray or (cut_marks == 1 and stray <= 2)
 
 
 def binary_refusal(kind: str) -> str:

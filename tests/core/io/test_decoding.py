@@ -43,3 +43,9 @@ def test_other_encodings_are_not_taken_for_damaged_utf8(encoding, text):
 def test_json_is_decoded_as_text_is():
     data = f'{{"text": "{SPEECH["cp1252"]}"}}'.encode("cp1252")
     assert segkit.Source.from_bytes(data).json == {"text": SPEECH["cp1252"]}
+
+
+def test_a_cut_off_mark_in_english_is_told_from_windows_text():
+    assert segkit.Source.from_bytes(b"Ann: It\xe2\x80 leaks.\n").text == "Ann: It\ufffd leaks.\n"
+    for text in ("Ann: We met in the café.\n", "Ann: It’s the roof that leaks.\n"):
+        assert segkit.Source.from_bytes(text.encode("cp1252")).text == text
