@@ -31,11 +31,14 @@ class Utterance:
     end_estimated: bool = False
 
     def __attrs_post_init__(self) -> None:
-        for time in (self.start, self.end):
+        start, end = self.start, self.end
+        if start is not None and end is not None and 0 <= start <= end <= MAX_SECONDS:
+            return
+        for time in (start, end):
             if time is not None and not abs(time) <= MAX_SECONDS:
                 raise InputError(f"{time} is not a time in seconds")
-        if self.start is not None and self.end is not None and self.end < self.start:
-            raise InputError(f"the end ({self.end} s) is before the start ({self.start} s)")
+        if start is not None and end is not None and end < start:
+            raise InputError(f"the end ({end} s) is before the start ({start} s)")
 
 
 def _as_utterances(items: Iterable[Utterance | str]) -> tuple[Utterance, ...]:

@@ -12,6 +12,11 @@ MILLISECONDS_IN = {"ms": 1, "s": 1000, "min": 60_000}
 _CLOCK = re.compile(CLOCK)
 # These are compiled when first used, since subtitles need none of them.
 _NUMBER = r"([-+]?(?:\d{1,19}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d\d?)?) ?(ms|s|sec|min)?"
+# A length with units, such as `1h02m03s`, `PT2M3.5S` or `2分03秒`.
+_WITH_UNITS = (
+    r"(?:pt)?(?=\d)(?:(\d{1,9}) ?(?:h|小时|時間) ?)?(?:(\d{1,9}) ?(?:m|min|分) ?)?"
+    r"(?:(\d{1,9}(?:\.\d+)?) ?(?:s|sec|秒))?"
+)
 _TIMECODE = r"(\d\d?[:;]\d\d[:;]\d\d)[:;](\d{2,3})"
 _TIME_OF_DAY = r"(\d\d?)(:\d\d)(:\d\d(?:[.,]\d+)?)?\s?(?:([ap])\.? ?m\.?)?"
 _DATE = r"\d{1,4}[-./]\d\d?[-./]\d{1,4}(?:t|,?\s+)"
@@ -34,7 +39,7 @@ class Time(NamedTuple):
 
 
 def parse_time(written: str) -> Time:
-    """Parse a number, a clock time, a video timecode, a time with AM or PM, or a dated time.
+    """Parse a number, a clock time, a time with units, a video timecode, or a time of day.
 
     Raises:
         ValueError: The text is none of these.
@@ -49,6 +54,9 @@ def parse_time(written: str) -> Time:
         if not match[2]:
             return Time(amount, "number")
         return Time(amount * MILLISECONDS_IN.get(match[2], 1000) / 1000, "seconds")
+    if match := re.fullmatch(_WITH_UNITS, text):
+        hours, minutes, rest = map(float, match.groups("0"))
+        return Time(3600 * hours + 60 * minutes + rest, "seconds")
     if match := re.fullmatch(_TIMECODE, text):
         whole = match[1].replace(";", ":")
         if len(match[2]) == 3:

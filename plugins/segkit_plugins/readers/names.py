@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -108,28 +108,38 @@ def plausible(labels: Iterable[str | None]) -> set[str]:
     return {name for name, n in Counter(labels).items() if name and (n > 1 or not is_clause(name))}
 
 
-def with_full_names(transcript: segkit.Transcript) -> segkit.Transcript:
-    """Rename "Dan" to "Dan Ott" if no other Dan speaks and the two never answer each other."""
-    words = {name: _words(name.casefold()) for name in transcript.speakers}
+def finished_transcript(
+    source: segkit.Source,
+    utterances: Sequence[segkit.Utterance],
+    notes: Iterable[str],
+    references: Mapping[str, segkit.Segmentation] | None = None,
+    name: str | None = None,
+) -> segkit.Transcript:
+    """The transcript of a file, in which each person has one name. Readers end with this."""
+    full = _full_names([utterance.speaker for utterance in utterances])
+    if full:
+        utterances = [
+            attrs.evolve(u, speaker=full[u.speaker]) if u.speaker in full else u for u in utterances
+        ]
+    notes = (*notes, *(f"took {short!r} and {full[short]!r} for one speaker" for short in full))
+    return segkit.Transcript(utterances, name or source.stem, source.name, references or {}, notes)
+
+
+def _full_names(speakers: Sequence[str | None]) -> dict[str, str]:
+    """Map "Dan" to "Dan Ott" if no other Dan speaks and the two never answer each other."""
+    plain = {name: name.casefold().replace("_", " ") for name in dict.fromkeys(speakers) if name}
+    words = {name: _words(plain[name]) for name in plain}
     full = {}
     for short in words:
-        first = short.casefold()
-        others = [name for name in words if name.casefold() != first and first in words[name]]
+        first = plain[short]
+        others = [name for name in words if plain[name] != first and first in words[name]]
         if len(others) != 1 or first in _UNNAMED or any(map(str.isdigit, others[0])):
             continue
-        given = re.sub(r"^\w{2,4}\. ", "", others[0].rpartition(", ")[2].casefold())
+        given = re.sub(r"^\w{2,4}\. ", "", plain[others[0]].rpartition(", ")[2])
         if first == given.partition(" ")[0]:
             full[short] = others[0]
-    if not full:
-        return transcript
-    exchanges = set(pairwise(u.speaker for u in transcript.utterances))
-    full = {a: b for a, b in full.items() if not exchanges & {(a, b), (b, a)}}
-    utterances = [
-        attrs.evolve(u, speaker=full[u.speaker]) if u.speaker in full else u
-        for u in transcript.utterances
-    ]
-    notes = [f"took {short!r} and {name!r} for one speaker" for short, name in full.items()]
-    return attrs.evolve(transcript, utterances=utterances, notes=(*transcript.notes, *notes))
+    exchanges = set(pairwise(speakers))
+    return {a: b for a, b in full.items() if not exchanges & {(a, b), (b, a)}}
 
 
 def looks_like_name(prefix: str) -> bool:

@@ -103,23 +103,24 @@ class _Speech:
         return dict(zip(self._order, accumulate(self._lengths, initial=0), strict=False))
 
     @cached_property
-    def _pauses(self) -> dict[int, float]:
-        """The measured silence before each piece but the first, by offset; 0 if unknown."""
-        pauses, reached = {}, -math.inf
-        for offset, (last, piece) in zip(self.offsets[1:], pairwise(self.pieces), strict=False):
-            pauses[offset] = 0.0
-            if last.end is not None and not last.end_estimated:
-                if last.end > reached:
-                    reached = last.end
-                if piece.start is not None and not piece.start_estimated:
-                    pauses[offset] = piece.start - reached
+    def _pauses(self) -> list[float]:
+        """The measured silence before each piece, or 0 if it is unknown."""
+        pauses, reached, has_ended = [], -math.inf, False
+        for piece in self.pieces:
+            start, end = piece.start, piece.end
+            is_measured = has_ended and not piece.start_estimated
+            pauses.append(start - reached if is_measured and start is not None else 0.0)
+            has_ended = end is not None and not piece.end_estimated
+            if has_ended and end is not None and end > reached:
+                reached = end
         return pauses
 
     def turns(self) -> Iterator[int]:
         """The cuts at a change of speaker or a long pause."""
-        neighbours = pairwise(self.pieces)
-        for (offset, pause), (last, piece) in zip(self._pauses.items(), neighbours, strict=True):
-            if pause >= LONG_PAUSE or piece.speaker != last.speaker:
+        speaker = self.pieces[0].speaker
+        for offset, piece, pause in zip(self.offsets, self.pieces, self._pauses, strict=False):
+            if pause >= LONG_PAUSE or piece.speaker != speaker:
+                speaker = piece.speaker
                 yield offset
 
     def runs(self, low: int, high: int) -> Iterator[int]:
@@ -140,11 +141,12 @@ class _Speech:
 
     def _merit(self, cut: int) -> float:
         """The longest pause is best, then a comma, a piece's edge, and a space."""
-        pause = self._pauses.get(cut)
-        if pause is not None and pause >= _SHORT_PAUSE:
-            return 5 + round(pause, 3)
+        index = bisect_left(self.offsets, cut)
+        opens_piece = self.offsets[index] == cut
+        if opens_piece and self._pauses[index] >= _SHORT_PAUSE:
+            return 5 + round(self._pauses[index], 3)
         spaced = self.text[cut - 1] == " "
-        return 2 * (self.text[cut - 1 - spaced] in _CLAUSE_MARKS) + spaced + (pause is not None)
+        return 2 * (self.text[cut - 1 - spaced] in _CLAUSE_MARKS) + spaced + opens_piece
 
     def utterances(self, cuts: Sequence[int]) -> Iterator[segkit.Utterance]:
         """The utterance between each two cuts."""

@@ -8,7 +8,7 @@ import attrs
 import segkit
 from segkit_plugins.readers.clock import parse_time
 from segkit_plugins.readers.documents.line import Line, left_out
-from segkit_plugins.readers.names import with_full_names
+from segkit_plugins.readers.names import finished_transcript
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.timing import Row, read_times
 
@@ -59,7 +59,7 @@ class Script:
         self._headings.append((len(self._rows), level, " ".join(title.split())))
 
     def transcript(
-        self, *, overlap: float = False, one_topic: bool = False, as_cut: bool = False
+        self, *, overlap: bool = False, one_topic: bool = False, as_cut: bool = False
     ) -> segkit.Transcript:
         """The speech, regrouped, with the headings as the reference `top`.
 
@@ -86,10 +86,7 @@ class Script:
         kept = {part.title for topic in topics for part in (topic, *topic.subsegments)}
         lost = [Line(0, title) for _, _, title in self._headings if title not in kept]
         self.notes += left_out("of headings that open no topic", lost)
-        source = self._source
-        return with_full_names(
-            segkit.Transcript(utterances, source.stem, source.name, references, tuple(self.notes))
-        )
+        return finished_transcript(self._source, utterances, self.notes, references)
 
     def _timed_pieces(self, in_order: bool) -> list[segkit.Utterance]:
         timed = read_times(self._rows, self._source, of_day=self._of_day, in_order=in_order)

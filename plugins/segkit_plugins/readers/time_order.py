@@ -214,7 +214,7 @@ class _Walk:
         spans, first, last = self._spans, self._kept[0], self._spans[self._kept[-1]]
         if spans[index].start > spans[first].start + 5 or first == self._kept[-1]:
             return False
-        until = last.start if last.end is None else max(last.start, last.reach - 1)
+        until = max(last.start, last.reach - 1)
         following = spans[index : index + _MOST_STRAYS_IN_A_ROW]
         again = list(takewhile(lambda span: span.start < until, following))
         above = self._spoken[index] - self._spoken[first]
@@ -230,7 +230,8 @@ class _Walk:
 
     def _overlaps(self, index: int, after: int) -> bool:
         """Whether the spans that fall behind were spoken during the speech listed above them."""
-        spans, first, last = self._spans, self._kept[0], self._spans[self._kept[-1]]
+        spans = self._spans
+        opening, last = spans[self._kept[0]].start, spans[self._kept[-1]]
         behind = spans[index:after]
         if last.end is not None and last.end < last.start:
             return False
@@ -246,10 +247,12 @@ class _Walk:
             if last.start - span.start > _LATE_LISTING or (leaves_hole and span.end is not None):
                 return False
             if span.speaker is None:
-                if span.end is None or len(behind) > 2 or span.start <= spans[first].start:
+                if span.end is None or len(behind) > 2 or span.start <= opening:
                     return False
-            elif self._latest.get(span.speaker, span.start) > span.start:
-                return False
+            elif span.speaker in self._latest:
+                # People do not go back on their own speech, nor begin the recording twice.
+                if span.start < self._latest[span.speaker] or span.start < opening + 2:
+                    return False
         return True
 
     def _starts_too_early(self, span: Span, last: Span) -> bool:

@@ -11,7 +11,7 @@ from typing import TypeAlias
 import attrs
 
 import segkit
-from segkit_plugins.readers.regroup import LONG_PAUSE, regroup
+from segkit_plugins.readers.regroup import LONG_PAUSE, MAX_WORDS, regroup
 from segkit_plugins.readers.sentences import sentence_starts
 
 # One speaker's pieces in spoken order, whatever their times say.
@@ -28,23 +28,29 @@ _LONGEST_WORD = 100
 _UNSPACED = re.compile("[\u0e01-\u0e5b\u3001\u3041-\u30ff\u3400-\u9fff，]")
 
 
-def split_at_words(whole: segkit.Utterance, words: Sequence[Hint]) -> Turn:
-    """Cut a text where its words begin. Words that it lacks, and stray times, are passed over."""
+def split_at_words(whole: segkit.Utterance, words: Sequence[Hint], closed: bool = False) -> Turn:
+    """Cut a text where its words begin. Words that it lacks, and stray times, are passed over.
+
+    `closed` says that the text holds only whole sentences. If it is also short, `regroup` can cut
+    it only at a mark or a long pause, so the far cheaper phrases between those stay in one piece.
+    """
     if not words:
         return [whole]
     tokens = whole.text.split()
     if not tokens or tokens == [word.strip() for word, _, _ in words]:
-        parts = words
+        parts = list(words)
     else:
         parts = _aligned(" ".join(tokens), words)
+    if closed and len(tokens) <= MAX_WORDS and not _UNSPACED.search(whole.text):
+        parts = _phrases(parts)
     low = -math.inf if whole.start is None else whole.start
     high = math.inf if whole.end is None else whole.end
-    turn, last = [], len(parts) - 1
-    for index, (text, start, end) in enumerate(parts):
-        if index == 0 and whole.start is not None:
-            start = whole.start
-        if index == last and whole.end is not None:
-            end = whole.end
+    if whole.start is not None:
+        parts[0] = parts[0][0], whole.start, parts[0][2]
+    if whole.end is not None:
+        parts[-1] = parts[-1][0], parts[-1][1], whole.end
+    turn, speaker = [], whole.speaker
+    for text, start, end in parts:
         if start is not None:
             if low <= start <= high:
                 low = start
@@ -52,8 +58,22 @@ def split_at_words(whole: segkit.Utterance, words: Sequence[Hint]) -> Turn:
                 start = None
         if end is not None and not low <= end <= high:
             end = None
-        turn.append(segkit.Utterance(text, start, end, whole.speaker))
+        turn.append(segkit.Utterance(text, start, end, speaker))
     return turn
+
+
+def _phrases(words: Sequence[Hint]) -> list[Hint]:
+    """Join each word to the one before it, unless a mark or a long pause lies between them."""
+    phrases = []
+    phrase, opening, reached = words[0]
+    for word, start, end in words[1:]:
+        if start and reached and start - reached < LONG_PAUSE and phrase[-1:].isalnum():
+            phrase = f"{phrase} {word}"
+        else:
+            phrases.append((phrase, opening, reached))
+            phrase, opening = word, start
+        reached = end
+    return [*phrases, (phrase, opening, reached)]
 
 
 def _aligned(text: str, words: Sequence[Hint]) -> list[Hint]:

@@ -10,7 +10,10 @@ from itertools import chain
 
 import pytest
 
+import segkit
 from documents import read, word_file, words
+from segkit_plugins.readers.regroup import regroup
+from segkit_plugins.readers.word_times import split_at_words
 
 
 def clock(time, mark="."):
@@ -202,3 +205,83 @@ def test_a_first_name_and_a_full_name_are_one_speaker(form):
 )
 def test_names_that_may_be_two_people_stay_apart(form, cast):
     assert speakers_of(form, cast * 2) == (set(cast), [])
+
+
+def test_names_with_underscores_are_one_speaker_too():
+    speakers, notes = speakers_of("stm", ["Dan Ott", "Bo Ng", "Dan", "Bo Ng"] * 2)
+    assert speakers == {"Dan_Ott", "Bo_Ng"} and len(notes) == 1
+
+
+SENTENCES = [f"The {thing} needs mending." for thing in "roof kiln door gate sink pump".split()]
+
+
+def timed_meeting(starts):
+    return [
+        (["Ann Lee", "Bo"][index % 2], SENTENCES[index], start, start + 4)
+        for index, start in enumerate(starts)
+    ]
+
+
+@pytest.mark.parametrize("form", ["srt", "csv", "otter", "rev-text", "turboscribe", "whisper"])
+@pytest.mark.parametrize("starts", [[0, 5, 0], [0, 5, 0, 5], [1, 6, 2, 7], [0, 5, 0, 5, 0, 5]])
+def test_a_restart_in_a_very_short_file_keeps_the_order(form, starts):
+    transcript = read(WRITERS[form](timed_meeting(starts)))
+    assert [u.text for u in transcript.utterances] == SENTENCES[: len(starts)]
+    assert len(transcript.notes) == 1
+
+
+@pytest.mark.parametrize(
+    ("form", "head"),
+    [
+        ("00m{a:02}s {n}: {s}\n", ""),
+        ("{n} (0h 0m {a}s):\n{s}\n\n", ""),
+        ("0分{a:02}秒 {n}: {s}\n", ""),
+        ("[{a}.0s] {n}: {s}\n", ""),
+        ("[{a}.00 - {b}.00] {n}: {s}\n", ""),
+        ("[17989000{a:02}] {n}: {s}\n", ""),
+        ("{i}\n{a}.000 --> {b}.000\n{n}: {s}\n\n", ""),
+        ("{i}\n{t}:000 --> {u}:000\n{n}: {s}\n\n", ""),
+        ("{t} | {n} | {s}\n", ""),
+        ("{t} - {n} - {s}\n", ""),
+        ("2027-01-02 {t}\t{n}\t{s}\n", ""),
+        ("{n}\t\t{t}.000\t{u}.000\t{s}\n", ""),
+        ("{a}.0,{b}.0,{n},{s}\n", ""),
+        ("{t};{u};{n};{s}\n", "Od;Do;Mówca;Wypowiedź\n"),
+        ("0m{a}s,{n},{s}\n", "time,speaker,text\n"),
+    ],
+)
+def test_times_and_names_stay_out_of_the_speech(form, head):
+    spoken = timed_meeting(range(0, 30, 5))
+    found = [(u.speaker, u.text, u.start) for u in read(each(form, head)(spoken)).utterances]
+    assert found == [turn[:3] for turn in spoken]
+
+
+def test_pauses_and_ranges_are_not_stamps():
+    lines = ["(0.5s) Well, yes.", "(1.2s) It leaks.", "(0.4s) Badly.", "1.5 - 2.5 litres a day."]
+    transcript = read("".join(f"{n}: {s}\n" for n, s in zip(["Ann", "Bo"] * 2, lines, strict=True)))
+    assert [(u.text, u.start) for u in transcript.utterances] == [(line, None) for line in lines]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        each("{i},{n},{s}\n")(timed_meeting(range(6))),
+        each("{t}\t{n}:\t{s}\n")(timed_meeting(range(6))),
+        each("2027-01-02 {t}\tINFO\t{s}\n")(timed_meeting(range(6))),
+        each("1 2 3 {a}.5 {b}.5 1e-5 7\n", "# a b c d e f g\n")(timed_meeting(range(6))),
+    ],
+)
+def test_other_rows_are_not_taken_for_speech(content):
+    with pytest.raises(segkit.NotATranscript):
+        read(content)
+
+
+def test_phrases_give_the_same_utterances_as_single_words():
+    generator = random.Random(0)
+    for _ in range(200):
+        hints, time = [], 0.0
+        for word in [*generator.choices(WORDS, k=generator.randint(0, 45)), "done."]:
+            time += generator.choice([0.5, 0.5, 0.5, 1, 3])
+            hints.append((word, time, time + 0.5))
+        whole = segkit.Utterance(" ".join(word for word, *_ in hints), 0, time + 1)
+        assert regroup(split_at_words(whole, hints, True)) == regroup(split_at_words(whole, hints))

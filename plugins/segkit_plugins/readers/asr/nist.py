@@ -12,11 +12,13 @@ import segkit
 from segkit_plugins.readers import precedence, timing
 from segkit_plugins.readers.json.node import shown
 from segkit_plugins.readers.json.records import is_json
+from segkit_plugins.readers.names import finished_transcript
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.word_times import regroup_turns, turns_of
 
 _NUMBER = r"-?(?:\d++(?:[.,]\d*+)?|\.\d++)(?:[eE][-+]?\d++)?"
 _TIME = re.compile(_NUMBER)
+_WORD = re.compile(r"(?i)(?<![\w.])(?!nan?\b|inf\b)[^\W\d]")
 _ROWS = {
     "rttm": re.compile(
         rf"(?:SPEAKER|SPKR-INFO|NON-SPEECH|NOSCORE|SEGMENT)(?:\s++\S++){{2}}\s++(?:{_NUMBER}|<NA>)"
@@ -56,7 +58,7 @@ def _format(source: segkit.Source) -> str | None:
         # "Room 4 seats 20 30" is no row: real ones share a recording or have fractions.
         shared = 2 * len({row.split()[0] for row in rows}) <= len(rows)
         timed = any("." in "".join(row.split()[2:5]) for row in rows)
-        worded = any(map(str.isalpha, "".join(rows)))
+        worded = 2 * sum(bool(_WORD.search(row)) for row in rows) > len(rows)
         if best == named or (worded and (shared or timed)):
             return best
     return named if named in _ROWS and source.text.strip() else None
@@ -101,7 +103,7 @@ def _transcripts(
     for name, (utterances, own_notes) in recordings.items():
         if utterances:
             name = name if len(recordings) > 1 else source.stem
-            yield segkit.Transcript(utterances, name, source.name, notes=(*notes, *own_notes))
+            yield finished_transcript(source, utterances, (*notes, *own_notes), name=name)
             notes = ()
 
 

@@ -13,9 +13,6 @@ from segkit_plugins.readers.script import Script
 TIME = r"\d{1,3}:\d\d(?::\d\d)?"
 NAME_AND_TIME = rf"(?:(?P<name>\S.{{0,119}}?)(?:\s\s|\t)\s*+)?(?P<time>{TIME})"
 
-# A product may list a turn after one that began a little later.
-OVERLAP = 60.0
-
 _SIGNATURES = (
     r"(?i)transcribed by (?:https?://)?\w+\.(?:ai|com|io)/?\.?$"
     r"|[^?!:]{1,80} (?:started|stopped) transcription$"
@@ -90,7 +87,7 @@ class BlockReader(segkit.CorpusReader):
         if last and not last.groupdict().get("text"):
             script.notes.append("the last turn is empty, so the file may be truncated")
         script.notes += left_out("that nobody said", remarks)
-        return [script.transcript(overlap=OVERLAP)]
+        return [script.transcript(overlap=True)]
 
     def _are_its_own(self, headers: Collection[re.Match[str]], lines: Sequence[Line]) -> bool:
         if headers and "(?P<text>" in self.header:

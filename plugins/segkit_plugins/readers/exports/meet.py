@@ -8,7 +8,7 @@ import attrs
 import segkit
 from segkit_plugins.readers import names, precedence
 from segkit_plugins.readers.documents.line import Line, left_out
-from segkit_plugins.readers.exports.base import OVERLAP, is_signature
+from segkit_plugins.readers.exports.base import is_signature
 from segkit_plugins.readers.lines import document_lines, is_docx, opening
 from segkit_plugins.readers.script import Script
 
@@ -80,4 +80,4 @@ class Meet(segkit.CorpusReader):
         script.notes += left_out("that nobody said", remarks + lines[end:])
         if end == len(lines):
             script.notes.append("the closing line is missing, so the file may be truncated")
-        return [script.transcript(overlap=OVERLAP)]
+        return [script.transcript(overlap=True)]

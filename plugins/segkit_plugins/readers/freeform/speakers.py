@@ -20,6 +20,8 @@ _FIELDS = re.compile(
 )
 _PEOPLE = re.compile(r"(?i)subject|source|author|guests|speakers|video|audio|recording")
 _TIGHT = re.compile(r"([^\W\d_][\w .'-]{0,39}):(?=[^\W\d_]|(?<!\d:)\d)")
+# A colon soon after the dash shows that the dash is part of a name, as in `Ann - Acme: Hello`.
+_DASHED = re.compile(r"([^\W\d_][\w .'-]{0,39}?) [-–—|] (?![^:：]{0,60}(?::(?:\s|$)|：))")
 _BRACKETED = re.compile(r"\[([^\[\]]{1,60})\]\s+(?=\S)|<([^<>\s]{1,40})>\s+(?=\S)")
 _SOUND = re.compile(r"(?i)music|applause|laugh|inaudible|silence|cross ?talk|noise|pause|cough")
 _LONE_BOLD_LEVEL = 20
@@ -49,8 +51,20 @@ def take_names(entries: Sequence[TypedLine]) -> None:
     for entry, label in zip(unnamed, machine, strict=True):
         if label:
             entry.name, entry.text = label
+    _take_dashed_names(body)
     _take_prefixes(body)
     _take_lone_names(body)
+
+
+def _take_dashed_names(body: Sequence[TypedLine]) -> None:
+    """Take the names off lines like `Ann Lee - Hello`, if nearly every line opens that way."""
+    spoken = [entry for entry in body if entry.text]
+    found = [(e, match) for e in spoken if e.name is None and (match := _DASHED.match(e.text))]
+    found = [(entry, match) for entry, match in found if names.looks_like_name(match[1])]
+    speakers = {match[1] for _, match in found}
+    if len(found) >= 0.8 * len(spoken) and 1 < len(speakers) <= len(found) / 2:
+        for entry, match in found:
+            entry.name, entry.text = match[1], entry.text[match.end() :]
 
 
 def _prefix(text: str) -> tuple[str | None, str, bool]:

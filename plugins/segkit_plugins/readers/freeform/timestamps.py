@@ -14,9 +14,15 @@ from segkit_plugins.readers.documents.line import Line, ends_sentence
 from segkit_plugins.readers.script import longest_rise
 
 _DATE = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?)(?:T|,? )"
-_FRAMES = r"\d\d[:;]\d\d[:;]\d\d[:;]\d\d"
+_FRAMES = r"\d\d[:;]\d\d[:;]\d\d[:;]\d{2,3}"
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6}(?![\d:]))?(?: ?[AaPp][Mm]\b)?"
-_TIME = rf"(?:{_FRAMES}|{_DATE}{_CLOCK}(?:Z|[+-]\d\d:\d\d(?!:))?|{_CLOCK})"
+# Times without a colon: `1h02m03s`, `2分03秒`, `3.5s`, either end of `3.5 - 7.0`, and Unix time.
+_LENGTH = (
+    r"(?:\d\d? ?(?:h|小时|時間) ?)?(?:\d{1,3} ?(?:m|min|分) ?)?\d{1,5}(?:\.\d{1,3})?(?:s\b|秒)"
+    r"|\d{1,5}\.\d{1,3}(?= ?(?:[-–]|--?>) ?\d+\.\d)|(?:(?<=[-–>])|(?<=[-–>] ))\d{1,5}\.\d{1,3}"
+    r"|(?<=\[)1\d{9}(?:\.\d{1,6})?(?=\])"
+)
+_TIME = rf"(?:{_FRAMES}|{_DATE}{_CLOCK}(?:Z|[+-]\d\d:\d\d(?!:))?|{_CLOCK}|{_LENGTH})"
 _SPELT_DATE = r"(?:[A-Z][a-z]{2,8}\.? \d\d?,?|\d\d?\.? [^\W\d]{3,9}) \d{4},? (?:at )?"
 _SPAN = (
     rf"(?:{_SPELT_DATE})?(?P<start>{_TIME})(?: ?(?:[-–—,]|--?>) ?(?P<end>{_TIME}))?(?: UTC| GMT)?"
@@ -33,7 +39,8 @@ _FORMS = {
     "header": rf"\[?{_NAME}{_BEFORE_TIME}{_SPAN}(?:[:：](?:\s++|$)|$|\s\s++)",
 }
 _PATTERNS = {form: re.compile(pattern) for form, pattern in _FORMS.items()}
-_CLOCK_LIKE = re.compile(r"\d[:;]\d\d")
+_CLOCK_LIKE = re.compile(r"\d(?:[:;]\d\d|s\b|秒|\.\d+ ?[-–]|\d{9})")
+_CLOCK_FIELD = re.compile("[:;]")
 _TITLE_TIME = re.compile(rf"^[\[(]{_SPAN}[\])] ?")
 _TITLE_END_TIME = re.compile(rf" ?[\[(]{_SPAN}[\])]$")
 _DATED = re.compile(f"{_DATE}|{_SPELT_DATE}")
@@ -110,6 +117,10 @@ def take_stamps(entries: Sequence[TypedLine]) -> None:
     dated = [i for i, (_, match) in found.items() if _DATED.search(match[0])]
     if len(dated) < max(3, len(found) / 2) and len(dated) < len(lines):
         found = {index: stamp for index, stamp in found.items() if index not in dated}
+    # "(0.5s)" can be a pause and "1.5 - 2.5" a range, unless such times rise through the file.
+    lengths = [i for i, (_, match) in found.items() if not _CLOCK_FIELD.search(match["start"])]
+    if not _mostly_rise(_times(lengths, found), len(lines)):
+        found = {index: found[index] for index in sorted(found.keys() - lengths)}
     # Headings that are mostly times, alone or after recurring names, open turns and not topics.
     headings = [index for index, line in enumerate(lines) if line.level]
     timed = [i for i in headings if i in found and found[i][1].end() == len(lines[i].text)]
@@ -123,6 +134,11 @@ def take_stamps(entries: Sequence[TypedLine]) -> None:
         entry.line = entry.line._replace(level=0)
         entry.text, entry.name = entry.text[match.end() :], match.groupdict().get("name")
         entry.start, entry.end = match["start"], match["end"]
+
+
+def _mostly_rise(times: dict[int, float], lines: int) -> bool:
+    rises = sum(earlier < later for earlier, later in pairwise(times.values()))
+    return rises > 1 and rises >= 0.8 * (len(times) - 1) and 10 * len(times) >= lines
 
 
 def _stamp(line: Line) -> tuple[str, re.Match[str]] | None:

@@ -18,9 +18,9 @@ _NAMES = {
     "spokentext transcription transcripttext word value caption speech message dialogue line",
     "speaker": "speakername speakerdisplayname speakerinfo speaker speakerlabel participantname "
     "participant displayname username who person author participantrole name role speakerid "
-    "speakertag spk participantid user userid users speakers",
-    "channel": "channellabel channel channelindex channeltag channelid",
-    "words": "displaywords words elements sentences segments utterances result",
+    "speakertag spk participantid user userid users speakers sender",
+    "channel": "channellabel channel channelindex channeltag channelid mediachannel",
+    "words": "displaywords words elements sentences segments utterances cues result",
     "best": "alternatives nbest instances",
     "topic": "topic",
     "subtopic": "subtopic",
@@ -36,13 +36,17 @@ _PER_SECOND |= dict.fromkeys(("ms", "msec", "millis", "milliseconds"), 1000.0)
 _TIME_KEY = re.compile(
     f"(?:{_TIME})*?({'|'.join(_EDGES)})?(?:ed)?(?:{_TIME})*({'|'.join(_PER_SECOND)})?"
 )
-_ISO_DURATION = re.compile(r"PT(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?")
+_WHISPER_WORD = frozenset({"word", "start", "end", "speaker", "probability", "score"})
 _RANGE = re.compile(rf"\[?({CLOCK}) ?(?:-+>?|–) ?({CLOCK})\]?")
 
 
 @dataclass(slots=True)
 class Said:
-    """What a record says. `start` and `end` are in the file's unit until `settle` has run."""
+    """What a record says.
+
+    `start` and `end` are in the file's unit until `settle` has run. `start_form` and `end_form`
+    keep a time as it is written, unless it is a bare number.
+    """
 
     node: Node
     text: str | None = None
@@ -54,16 +58,21 @@ class Said:
     words: Sequence[Said] = ()
     topic: str | None = None
     subtopic: str | None = None
-    written_start: Time | None = None
-    written_end: Time | None = None
+    start_form: Time | None = None
+    end_form: Time | None = None
     estimated: tuple[bool, bool] = (False, False)
 
     def note_time(self, edge: str, time: Time | None) -> None:
         """Keep a start or an end as it is written."""
         if time and edge == "start":
-            self.written_start, self.start = time, time.amount
+            self.start_form, self.start = time, time.amount
         elif time:
-            self.written_end, self.end = time, time.amount
+            self.end_form, self.end = time, time.amount
+
+    def written(self, edge: str) -> Time | None:
+        """The start or the end as it is written."""
+        form, bare = (self.start_form, self.start) if edge == "start" else (self.end_form, self.end)
+        return form or (None if bare is None else Time(bare, "number"))
 
 
 @lru_cache(maxsize=4096)
@@ -108,9 +117,8 @@ def said(node: Node, per_second: float | None = None, into: Said | None = None) 
             if record.text is None and not isinstance(value, list | dict):
                 record.text = node.text(key)
         elif role in ("start", "end") and type(value) in (float, int) and not (unit or per_second):
-            # This is the usual case, and an hour of words has tens of thousands of them.
             if getattr(record, role) is None:
-                record.note_time(role, Time(float(node.number(key)), "number"))
+                setattr(record, role, float(node.number(key)))
         elif key in ("from", "to") and not re.match(r"-?\d", str(value)):
             if key == "from":  # These are the sender and the receiver of a message.
                 record.speaker = _label(node, key)
@@ -126,7 +134,7 @@ def said(node: Node, per_second: float | None = None, into: Said | None = None) 
                 with suppress(segkit.InputError) if is_vague else nullcontext():
                     _read_time(record, role, node[key], unit or per_second)
         elif role == "duration":
-            start = record.written_start if record.end is None else None
+            start = record.written("start") if record.end is None else None
             if start and (length := _time(node[key], unit or per_second)):
                 end = round(start.amount + length.amount, 6)
                 record.note_time("end", start._replace(amount=end))
@@ -148,9 +156,34 @@ def said_with_words(node: Node, per_second: float | None = None) -> Said:
     """Read a record and the words that it lists."""
     record = said(node, per_second)
     if record.word_list:
-        words = (word for word in record.word_list if isinstance(word.value, dict))
-        record.words = [said(word, per_second) for word in words]
+        record.words = listed_words(record.word_list, per_second)
     return record
+
+
+def listed_words(word_list: Node, per_second: float | None) -> list[Said]:
+    """Read a list of words. An hour has ten thousand, so Whisper's own form takes a short cut."""
+    # No error can arise in a word of that form, so it needs no node of its own.
+    words, shared = [], word_list.holding({})
+    for index, fields in enumerate(word_list.value):
+        if type(fields) is not dict:
+            continue
+        text, start, end = fields.get("word"), fields.get("start"), fields.get("end")
+        speaker = fields.get("speaker")
+        is_usual = (
+            type(start) is float
+            and type(end) is float
+            and type(text) is str
+            and 0.0 <= start <= end < 1e6
+            and text.isprintable()
+            and (speaker is None or (type(speaker) is str and speaker.isidentifier()))
+            and _WHISPER_WORD.issuperset(fields)
+            and not per_second
+        )
+        if is_usual:
+            words.append(Said(shared, text, start, end, speaker))
+        else:
+            words.append(said(Node(fields, word_list, index), per_second))
+    return words
 
 
 def _label(node: Node, key: str) -> str | None:
@@ -190,9 +223,6 @@ def _time(node: Node, per_second: float | None) -> Time | None:
         return Time((whole or 0) + (nanos or 0) / 1e9, "seconds")
     if not isinstance(value, str):
         time = Time(node.as_number(), "number")
-    elif parts := _ISO_DURATION.fullmatch(value):
-        hours, minutes, seconds = (float(part or 0) for part in parts.groups())
-        time = Time(3600 * hours + 60 * minutes + seconds, "seconds")
     else:
         try:
             time = parse_time(value)

@@ -131,5 +131,5 @@ def as_text(value: Any, key: str) -> str | None:
 
 def shown(value: Any, most: int = 40) -> str:
     """A value as JSON, cut short for a message."""
-    text = json.dumps(value)
+    text = _LONE_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False))
     return text if len(text) <= most else f"{text[: most - 3]}..."

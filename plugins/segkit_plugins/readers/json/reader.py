@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import attrgetter
 from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
@@ -20,12 +21,13 @@ from segkit_plugins.readers.json.shapes import GENERAL, SHAPES, Shape, at, job_r
 from segkit_plugins.readers.json.times import settle
 from segkit_plugins.readers.json.words import (
     speakers_at,
-    turn_of,
+    turns_in,
     whole_words,
     without_repeats,
     words_within,
 )
-from segkit_plugins.readers.names import carried_forward, with_full_names
+from segkit_plugins.readers.names import carried_forward, finished_transcript
+from segkit_plugins.readers.sentences import MARKS
 from segkit_plugins.readers.word_times import Turn, joined_unspaced, regroup_turns, turns_of
 
 # Records that average fewer bytes than this are words.
@@ -36,6 +38,8 @@ _HARMLESS = re.compile(
     r"(?i)^id$|uuid|index|seek|token|temperature|prob|conf|score|ratio|lang|locale|type|usage|"
     r"text|task|model|groq"
 )
+# So many records show which keys a file has.
+_SAMPLE = 100
 
 _claims: WeakKeyDictionary[segkit.Source, tuple[str, float]] = WeakKeyDictionary()
 
@@ -112,9 +116,7 @@ class JsonRecords(segkit.CorpusReader):
             except segkit.InputError as error:
                 raise source.error(str(error)) from None
             name = source.stem if len(videos) == 1 else f"{source.stem}-{number}"
-            yield with_full_names(
-                segkit.Transcript(utterances, name, source.name, marks, tuple(notes))
-            )
+            yield finished_transcript(source, utterances, notes, marks, name)
 
     def speech(
         self, root: Node, shape: Shape, notes: list[str]
@@ -171,8 +173,8 @@ def _add_words(records: Sequence[Said], root: Node, shape: Shape) -> None:
 
 def _add_speakers(records: Sequence[Said], root: Node, shape: Shape) -> None:
     """Name each speaker, from a list of turns, a list of names or the channel if need be."""
-    everything = [part for record in records for part in (record, *record.words)]
-    if not any(part.speaker for part in everything):
+    everything = _with_words(records)
+    if not any(map(attrgetter("speaker"), everything)):
         if spans := search.speaker_spans(root, shape.per_second):
             parts = [part for record in records for part in record.words or [record]]
             for part, name in zip(parts, speakers_at([p.start for p in parts], spans), strict=True):
@@ -181,7 +183,7 @@ def _add_speakers(records: Sequence[Said], root: Node, shape: Shape) -> None:
         for record, name in zip(records, carried_forward(r.speaker for r in records), strict=True):
             record.speaker = name
     names: dict[str | None, str | None] = {**search.speaker_names(root), shape.nobody: None}
-    for part in everything:
+    for part in everything if len(names) > 1 or shape.nobody else ():
         part.speaker = names.get(part.speaker, part.speaker)
     if len({record.channel for record in records} - {None}) > 1:
         for record in (record for record in records if record.channel):
@@ -194,14 +196,14 @@ def _add_speakers(records: Sequence[Said], root: Node, shape: Shape) -> None:
 
 def _unread(records: Sequence[Said]) -> list[str]:
     """A note on the keys that may hold the times or the speakers, if those were not found."""
-    parts = [part for record in records for part in (record, *record.words)]
+    parts = _with_words(records)
     lacking = {
         "times": all(part.start is None and part.end is None for part in parts),
-        "speakers": all(part.speaker is None for part in parts),
+        "speakers": not any(map(attrgetter("speaker"), parts)),
     }
     keys = {
         key
-        for record in records[:1000]
+        for record in records[:_SAMPLE]
         for key, value in record.node.value.items()
         if value is not None and not _HARMLESS.search(key)
         if not kind_of(key) or (kind_of(key) == "start" and lacking["times"])
@@ -209,6 +211,10 @@ def _unread(records: Sequence[Said]) -> list[str]:
     }
     what = " or ".join(kind for kind, is_lacking in lacking.items() if is_lacking)
     return [f"found no {what}; ignored the key(s) {shown(sorted(keys), 120)}"] if keys else []
+
+
+def _with_words(records: Sequence[Said]) -> list[Said]:
+    return [*records, *chain.from_iterable(record.words for record in records)]
 
 
 def _letters(root: Node) -> str:
@@ -253,4 +259,5 @@ def _turns(records: Sequence[Said], shape: Shape) -> list[Turn]:
     if size < _WORD_BYTES * len(records) and not any(record.words for record in records):
         lanes = (whole_words(lane, shape.tokens) for lane in _lanes(records))
         return turns_of(map(joined_unspaced, lanes))
-    return [turn for record in records for turn in turns_of([turn_of(record)])]
+    ends = [True, *((record.text or "").endswith(MARKS) for record in records)]
+    return [t for i, record in enumerate(records) for t in turns_in(record, ends[i] & ends[i + 1])]

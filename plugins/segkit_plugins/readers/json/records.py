@@ -22,11 +22,20 @@ def opening(source: segkit.Source) -> str:
 
 def first_record(source: segkit.Source) -> dict[str, Any] | None:
     """The object on the first line that is not blank, if that line holds just one."""
+    line, _, rest = source.text.strip().partition("\n")
     try:
-        record = _parse(source.text.lstrip().partition("\n")[0])
+        record = _parse(line) if rest else _only_value(source)
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) else None
+
+
+def _only_value(source: segkit.Source) -> Any:
+    """The value in a file of one line. Whisper writes such files, and they are parsed only once."""
+    try:
+        return source.json
+    except segkit.InputError:
+        return _parse(source.text)
 
 
 def records(source: segkit.Source) -> Iterator[tuple[int, dict[str, Any]]]:

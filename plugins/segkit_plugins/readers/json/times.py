@@ -9,6 +9,7 @@ from segkit_plugins.readers.timing import Row, Timed, read_times
 
 # A word may lie this many seconds outside its record.
 _LEEWAY = 1.0
+_EDGES = ("start", "end")
 
 
 def settle(records: Sequence[Said], usual_unit: str, in_order: bool) -> list[str]:
@@ -25,13 +26,15 @@ def settle(records: Sequence[Said], usual_unit: str, in_order: bool) -> list[str
         shift = timed.shifts[index]
         low = math.inf if piece.start is None or shift is None else piece.start - _LEEWAY
         high = math.inf if piece.end is None else piece.end + _LEEWAY
+        is_moved = shift or timed.scale != 1
         for word in record.words:
+            if is_moved:
+                word.start, word.end = (_moved(word.written(e), timed, index) for e in _EDGES)
             start, end = word.start, word.end
-            if shift or timed.scale != 1:
-                start = _moved(word.written_start, timed, index)
-                end = _moved(word.written_end, timed, index)
-            word.start = start if start is not None and low <= start <= high else None
-            word.end = end if end is not None and low <= end <= high else None
+            if start is not None and not low <= start <= high:
+                word.start = None
+            if end is not None and not low <= end <= high:
+                word.end = None
         if piece.start_estimated and record.text:
             record.words = ()
     return timed.notes
@@ -39,14 +42,14 @@ def settle(records: Sequence[Said], usual_unit: str, in_order: bool) -> list[str
 
 def row_of(record: Said) -> Row:
     """A record as `timing` takes it. Its words supply a text or a time that it lacks."""
-    words, start, end = record.words, record.written_start, record.written_end
+    words, start, end = record.words, record.written("start"), record.written("end")
     if not words:
         return Row(record.text or "", start, end, record.speaker)
+    spoken = (word for word in reversed(words) if (word.text or "").strip(" .,?!"))
     return Row(
         record.text or " ".join(word.text or "" for word in words),
-        start or next((word.written_start for word in words if word.written_start), None),
-        end
-        or next((w.written_end for w in reversed(words) if (w.text or "").strip(" .,?!")), None),
+        start or next(filter(None, (word.written("start") for word in words)), None),
+        end or next((word.written("end") for word in spoken), None),
         record.speaker or words[0].speaker,
     )
 

@@ -3,14 +3,22 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 import attrs
 
 import segkit
 from segkit_plugins.readers.json.fields import Said
-from segkit_plugins.readers.word_times import Turn, joined_tokens, joined_unspaced, split_at_words
+from segkit_plugins.readers.word_times import (
+    Turn,
+    joined_tokens,
+    joined_unspaced,
+    split_at_words,
+    turns_of,
+)
 
 _MARK_TYPES = ("punctuation", "punct", "spacing")
+_SPEAKER = attrgetter("speaker")
 _OPENING_MARKS = frozenset("¿¡«„(")
 
 
@@ -55,8 +63,11 @@ def whole_words(records: Sequence[Said], tokens: bool = False) -> list[segkit.Ut
     return pieces
 
 
-def turn_of(record: Said) -> Turn:
-    """A record cut at its words. The words name the speakers if the record does not."""
+def turns_in(record: Said, closed: bool) -> list[Turn]:
+    """A record's turns, cut at its words. The words name the speakers if the record does not.
+
+    `closed` says that the record holds only whole sentences.
+    """
     whole, words = piece(record), record.words
     if not whole.text.strip() and words:
         for word in words:
@@ -66,26 +77,29 @@ def turn_of(record: Said) -> Turn:
             turn[0] = attrs.evolve(whole, text=turn[0].text, end=None, speaker=turn[0].speaker)
         if turn and turn[-1].end is None and (whole.end or 0) > (turn[-1].start or 0):
             turn[-1] = attrs.evolve(turn[-1], end=whole.end)
-        return turn
+        return turns_of([turn])
+    by_word = record.speaker is None and any(map(_SPEAKER, words))
+    hints = [(word.text, word.start, word.end) for word in words if word.text and word.text.strip()]
+    turn = split_at_words(whole, hints, closed and not by_word)
+    if not by_word:
+        return [turn]
     words = [word for word in words if word.text and word.text.strip()]
-    turn = split_at_words(whole, [(word.text or "", word.start, word.end) for word in words])
-    if record.speaker is not None or not any(word.speaker for word in words):
-        return turn
     speakers = [word.speaker for word in words]
     if len(turn) != len(words):
         speakers = speakers_at([part.start for part in turn], words)
-    return [attrs.evolve(part, speaker=name) for part, name in zip(turn, speakers, strict=True)]
+    named = zip(turn, speakers, strict=True)
+    return turns_of([[attrs.evolve(part, speaker=name) for part, name in named]])
 
 
 def without_repeats(records: list[Said]) -> list[Said]:
     """Only the last record's words if they repeat all the others with speakers, as Google's do."""
-    earlier = [word.text for record in records[:-1] for word in record.words]
-    if not earlier or records[-1].speaker or not any(word.speaker for word in records[-1].words):
+    if records[-1].speaker or not any(map(_SPEAKER, records[-1].words)):
+        return records
+    if not (earlier := [word.text for record in records[:-1] for word in record.words]):
         return records
     last, first = records[-1], next(record.words[0] for record in records if record.words)
-    if [word.text for word in last.words[: len(earlier)]] != earlier or first.start != last.words[
-        0
-    ].start:
+    repeated = [word.text for word in last.words[: len(earlier)]]
+    if repeated != earlier or first.start != last.words[0].start:
         return records
     for word in last.words:
         word.channel = last.channel

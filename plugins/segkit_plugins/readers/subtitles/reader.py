@@ -105,10 +105,7 @@ def transcript_of(
         pieces.append(attrs.evolve(whole, text=opening, end=None))
         pieces += [segkit.Utterance(text, speaker=speaker) for speaker, text in middle]
         pieces.append(attrs.evolve(whole, text=closing, start=None, speaker=last))
-    utterances = regroup(pieces).utterances
-    return names.with_full_names(
-        segkit.Transcript(utterances, source.stem, source.name, notes=(*notes, *timed.notes))
-    )
+    return names.finished_transcript(source, regroup(pieces).utterances, [*notes, *timed.notes])
 
 
 def voiced(name: str | None, text: str) -> str:

@@ -68,7 +68,7 @@ class Srv3(segkit.CorpusReader):
         captions = [_paragraph(source, element, *keys) for element in root.iter("p", "text")]
         notes: list[str] = []
         utterances = _utterances(captions, unit, notes)
-        return [segkit.Transcript(utterances, source.stem, source.name, notes=tuple(notes))]
+        return [names.finished_transcript(source, utterances, notes)]
 
 
 def _paragraph(

@@ -9,43 +9,12 @@ from typing import Any, NamedTuple
 
 import segkit
 from segkit_plugins.readers.json.node import shown
+from segkit_plugins.readers.table.columns import role_of, roles_by_cells
 
-# Where a table has several names of one role, the earliest here is used.
-_NAMES = {
-    "text": """text, transcript, transcription, utterance, sentence, speech, dialogue, content,
-        caption, subtitle, spoken text, utterance text, transcript text, word, words, body, message,
-        texte, texto, testo, tekst, inhalt, transkript, äußerung, 文本, 内容, テキスト""",
-    "start": """start, start time, begin, begin time, start timestamp, timestamp, time stamp, time,
-        timecode, onset, from, tmin, offset, beginn, anfang, startzeit, von, zeit, début, debut,
-        inicio, início, inizio, 开始, 开始时间, 时间, 開始""",
-    "end": """end, end time, stop, stop time, end timestamp, finish, to, tmax, ende, endzeit, bis,
-        fin, fim, fine, einde, eind, 结束, 结束时间, 終了""",
-    "duration": "duration, dur, dauer, durée, duración",
-    "speaker": """speaker, speaker name, speaker label, speaker id, spk, participant, name, who,
-        person, sprecher, sprecherin, locuteur, intervenant, hablante, orador, parlante, spreker,
-        说话人, 发言人, 話者""",
-    "topic": "topic, topic title, chapter, agenda item, thema, sujet, tema, 主题",
-    "subtopic": "subtopic, unterthema",
-}
-_UNITS = {
-    "ms": "ms msec millis millisecond milliseconds",
-    "s": "s sec secs second seconds sek sekunden",
-    "min": "min mins minute minutes minuten",
-}
-_UNIT_OF = {word: unit for unit, words in _UNITS.items() for word in words.split()}
-_ROLE_OF = {
-    "".join(name.split()): (role, rank)
-    for role, listed in _NAMES.items()
-    for rank, name in enumerate(listed.split(","))
-}
-_WORD = re.compile(r"[^\W_]+")
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_ASIDE = re.compile(r"\(.*|\[.*")
 _LABEL = re.compile(r"(\d+(?:[.,]\d+)?)\t(\d+(?:[.,]\d+)?)\t([^\t]*)")
 _DELIMITERS = "\t;,"
 _OPENING_LINES = 30
 _OPENING_CHARACTERS = 50_000
-_LONGEST_NAME = 60
 _WHISPER_HEADERS = (["start", "end", "text"], ["start", "end", "speaker", "text"])
 
 # The number of a row's first line, and its cells.
@@ -56,12 +25,13 @@ class Header(NamedTuple):
     """The row that names the columns.
 
     Attributes:
-        line: Its number, or 0 for Audacity labels, which have no header.
+        line: Its number, or 0 if the table has no header.
         delimiter: The character between the cells.
         names: Its cells.
         columns: The index of the column for each role that has one.
         spaced: A space follows each delimiter.
         quoted: It has quotation marks.
+        guessed: The roles were told from the cells, since no row names them.
     """
 
     line: int
@@ -70,6 +40,7 @@ class Header(NamedTuple):
     columns: dict[str, int]
     spaced: bool
     quoted: bool
+    guessed: bool = False
 
     @property
     def is_whisper(self) -> bool:
@@ -84,25 +55,6 @@ class Header(NamedTuple):
         """The tidied cells of the column with that role. They are blank if there is none."""
         index = self.columns.get(role)
         return ["" if index is None else " ".join(cells[index].split()) for _, cells in records]
-
-
-def role_of(name: str) -> tuple[str, int] | None:
-    """What a column holds, and how good its name is for that; the lowest is best."""
-    if len(name) > _LONGEST_NAME or name.endswith((".", "?", "!")):
-        return None
-    words = _words(_ASIDE.sub("", name))
-    if len(words) > 1 and words[-1] in _UNIT_OF:
-        words = [word for word in words[:-1] if word != "in"]
-    return _ROLE_OF.get("".join(words))
-
-
-def unit_of(name: str) -> str | None:
-    """The unit that a name such as `start_ms` or `Start (s)` states."""
-    return None if ":" in name or not name else _UNIT_OF.get(_words(name)[-1])
-
-
-def _words(name: str) -> list[str]:
-    return _WORD.findall(_CAMEL.sub(" ", name).lower())
 
 
 def opening_rows(source: segkit.Source) -> Iterator[tuple[int, str]]:
@@ -126,7 +78,31 @@ def find_header(source: segkit.Source, text_column: str | None = None) -> Header
                 weak = header
         elif "text" in header.columns and weak is None:
             weak = header
+    if text_column is None and not (weak and "text" in weak.columns):
+        return _guessed_header(source) or weak
     return weak
+
+
+def _guessed_header(source: segkit.Source) -> Header | None:
+    """The header of a table of speech whose columns have unknown names, or none."""
+    lines = list(opening_rows(source))
+    for mark in "\t;," if len(lines) > 2 else ():
+        if not all(mark in line for _, line in lines):
+            continue
+        table = csv.reader((line for _, line in lines), delimiter=mark, skipinitialspace=True)
+        first, *rows = ([cell.strip() for cell in row] for row in table)
+        # The last of the opening rows may be cut off.
+        rows = rows[: max(2, len(rows) - 1)]
+        if len(first) < 3 or any(len(row) != len(first) for row in rows):
+            continue
+        line, names = 0, [f"column {number}" for number in range(1, len(first) + 1)]
+        if not any(map(str.isdigit, "".join(first))):
+            line, names = lines[0][0], first
+        roles = roles_by_cells(rows if line else [first, *rows])
+        # A log or a meeting's text chat can have the same columns.
+        if roles and source.structure in (None, "a table"):
+            return Header(line, mark, names, roles, False, False, guessed=True)
+    return None
 
 
 def _holds_labels(source: segkit.Source) -> bool:

@@ -1,4 +1,4 @@
-"""The reader of CSV and TSV files with a header row, and of Audacity labels."""
+"""The reader of CSV and TSV files, and of Audacity labels."""
 
 import math
 import re
@@ -12,7 +12,7 @@ from segkit_plugins.readers import precedence, timing
 from segkit_plugins.readers.documents.line import Line, left_out, tidy
 from segkit_plugins.readers.json.node import shown
 from segkit_plugins.readers.json.records import is_json
-from segkit_plugins.readers.names import UNKNOWN, carried_forward, with_full_names
+from segkit_plugins.readers.names import UNKNOWN, carried_forward, finished_transcript
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.table.cells import Header, Record, find_header, opening_rows, rows_under
 from segkit_plugins.readers.table.times import timed_speech
@@ -40,6 +40,8 @@ class Table(segkit.CorpusReader):
             return 0.0
         header = find_header(source, self.text)
         lines = list(opening_rows(source))
+        if header and header.guessed:
+            return precedence.HEADLESS_TABLE
         if header and _heads_a_table(header, [line for n, line in lines if n > header.line]):
             return precedence.TABLE
         # These are claimed to be refused, since they would be misread as prose.
@@ -60,11 +62,7 @@ class Table(segkit.CorpusReader):
         if repeats := len(every_row) - len(rows):
             notes.append(f"left out {repeats} repeat(s) of the header")
         utterances, references = _with_topics(header, rows, pieces)
-        return [
-            with_full_names(
-                segkit.Transcript(utterances, source.stem, source.name, references, tuple(notes))
-            )
-        ]
+        return [finished_transcript(source, utterances, notes, references)]
 
 
 def _heads_a_table(header: Header, lines: Sequence[str]) -> bool:
@@ -116,13 +114,16 @@ def _left_out(source: segkit.Source, header: Header) -> list[str]:
     used = header.columns.values()
     unused = [name for index, name in enumerate(header.names) if name and index not in used]
     notes = left_out("above the header", above)
+    if header.guessed:
+        roles = ", ".join(header.columns)
+        return [*notes, f"no header row names the columns, so they were read as {roles}"]
     return notes + ([f"ignored the column(s) {shown(unused, 120)}"] if unused else [])
 
 
 def _speech(header: Header, rows: Sequence[Record]) -> list[tuple[str | None, str]]:
     """The speaker and the text of each row."""
     labels, texts = header.cells(rows, "speaker"), [row[header.columns["text"]] for _, row in rows]
-    if not header.line:
+    if not (header.line or header.guessed):
         # WhisperX opens each Audacity label with [[speaker]], if it knows who speaks.
         matches = map(_LABEL_SPEAKER.match, map(tidy, texts))
         return [(match[1] or None, match[2]) for match in matches if match]

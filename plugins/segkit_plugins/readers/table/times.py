@@ -11,7 +11,8 @@ import segkit
 from segkit_plugins.readers import timing
 from segkit_plugins.readers.clock import MILLISECONDS_IN, Time, parse_time
 from segkit_plugins.readers.json.node import shown
-from segkit_plugins.readers.table.cells import Header, Record, unit_of
+from segkit_plugins.readers.table.cells import Header, Record
+from segkit_plugins.readers.table.columns import unit_of
 
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}([.,\s'’])\d{3}(?:\1\d{3}){0,3}(?:(?!\1)[.,](\d+))?")
 _REMEDY = "choose with --reader csv:unit=s, csv:unit=ms or csv:unit=min"
