@@ -58,7 +58,7 @@ _ROWS = (
         0.5,
         # After a date, a transcript goes on with a name or a sentence, or on the next line.
         r"(?:[\w-]+ )?\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:[\d:.,Z+-]*+(?: [AP]M| UTC)?+\]?+"
-        r"(?!:? *$|: |[\s|-]*+(?:(?:[^\W\da-z_][\w.,'-]*+ ?|\d+){1,4}+(?:: |：|:?$)"
+        r"(?!:? *$|: |[\s|-]*+(?:(?:[^\W\da-z_][\w.,'-]*+ ?|\d+){1,4}+(?:: |：|\t|:?$)"
         r"|[^\d=/_\[]{25,}[.?!]$))"
         r"|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d |\[ *\d+\.\d{6}\]"
         r"|\S+ \S+ \S+ \[\d\d/\w+/\d{4}:|.{0,50}\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b"
@@ -124,7 +124,10 @@ def _is_yaml(lines: Sequence[str]) -> bool:
 
 def _is_table(lines: Sequence[str], separator: str) -> bool:
     # These tabs and commas separate no cells: they follow a label, or lie in a number or a date.
-    typed = r"[:：]\t+|^[\[(]?\d+:\d\d[\d:.,]*[\])]?\t+|(?<=:\d\d),(?=\d{3}\b)"
+    typed = (
+        r"[:：]\t+|^[\[(]?(?:[\d./-]{8,10}[T ])?\d+:\d\d[\d:.,]*[\])]?\t+"
+        r"|(?<=:\d\d),(?=\d{3}\b)"
+    )
     typed += r"|^\d+\.?\t(?=[^\t]+:\s)|(?<=[./]\d\d),(?= \d\d?:)|(?<=[./]\d{4}),(?= \d\d?:)"
     if separator == "," and _has_sentences(lines):
         typed += r"|(?<=[^\W\d] \d),(?=\d)|(?<=[^\W\d] \d\d),(?=\d)|(?<=[^\W\d] \d{3}),(?=\d)"

@@ -9,7 +9,7 @@ COMPONENTS = {
         "corpora.choi:Choi",
         "Choi's format: one sentence a line, with ========== between topics.",
     ),
-    "csv": ("table.reader:Table", "CSV and TSV tables with a header row, and Audacity labels."),
+    "csv": ("table.reader:Table", "CSV and TSV tables, and Audacity labels."),
     "ctm": ("asr.nist:Ctm", "NIST CTM files, which have one timed word on each row."),
     "deepgram": ("json.named:Deepgram", "Deepgram's JSON."),
     "icsi": ("corpora.nxt.icsi:Icsi", "The ICSI Meeting Corpus in its NXT layout."),

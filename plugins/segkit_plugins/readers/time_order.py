@@ -249,10 +249,11 @@ class _Walk:
             if span.speaker is None:
                 if span.end is None or len(behind) > 2 or span.start <= opening:
                     return False
-            elif span.speaker in self._latest:
-                # People do not go back on their own speech, nor begin the recording twice.
-                if span.start < self._latest[span.speaker] or span.start < opening + 2:
-                    return False
+            # People do not go back on their own speech, nor begin the recording twice.
+            elif span.speaker in self._latest and (
+                span.start < self._latest[span.speaker] or span.start < opening + 2
+            ):
+                return False
         return True
 
     def _starts_too_early(self, span: Span, last: Span) -> bool:

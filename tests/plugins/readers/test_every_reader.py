@@ -246,6 +246,9 @@ def test_a_restart_in_a_very_short_file_keeps_the_order(form, starts):
         ("2027-01-02 {t}\t{n}\t{s}\n", ""),
         ("{n}\t\t{t}.000\t{u}.000\t{s}\n", ""),
         ("{a}.0,{b}.0,{n},{s}\n", ""),
+        ("2027-01-02 {t}\t{n}\t{s}\n", "Roof meeting\n\n"),
+        ("2027-01-02 {t}\t{n}: {s}\n", ""),
+        ("{i}\t2027-01-02\t{t}\t{n}\t{s}\n", ""),
         ("{t};{u};{n};{s}\n", "Od;Do;Mówca;Wypowiedź\n"),
         ("0m{a}s,{n},{s}\n", "time,speaker,text\n"),
     ],
@@ -260,6 +263,24 @@ def test_pauses_and_ranges_are_not_stamps():
     lines = ["(0.5s) Well, yes.", "(1.2s) It leaks.", "(0.4s) Badly.", "1.5 - 2.5 litres a day."]
     transcript = read("".join(f"{n}: {s}\n" for n, s in zip(["Ann", "Bo"] * 2, lines, strict=True)))
     assert [(u.text, u.start) for u in transcript.utterances] == [(line, None) for line in lines]
+
+
+def test_a_span_before_a_colon_is_no_speaker():
+    transcript = read(each("{a}.00s - {b}.00s: {s}\n")(timed_meeting([0, 5, 10])))
+    assert [(u.text, u.end) for u in transcript.utterances] == [
+        *zip(SENTENCES[:3], [4, 9, 14], strict=True)
+    ]
+
+
+def test_decades_are_not_stamps():
+    text = "60s music was loud.\n70s music was louder.\n80s music was loudest.\n"
+    assert words(read(text)) == text.split()
+
+
+def test_stamps_with_units_may_stand_within_speech_and_restart():
+    transcript = read("45s Ann: We begin. [0m50s] It leaks.\n1m Bo: Yes.\n0m02s Ann: Again.\n")
+    assert words(transcript) == "We begin. It leaks. Yes. Again.".split()
+    assert [u.start for u in transcript.utterances[:3]] == [45, 50, 60]
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ TIME = r"\d{1,3}:\d\d(?::\d\d)?"
 NAME_AND_TIME = rf"(?:(?P<name>\S.{{0,119}}?)(?:\s\s|\t)\s*+)?(?P<time>{TIME})"
 
 _SIGNATURES = (
-    r"(?i)transcribed by (?:https?://)?\w+\.(?:ai|com|io)/?\.?$"
+    r"(?i)(?:transcribed|this transcript was generated) by (?:https?://)?\w+\.(?:ai|com|io)/?\.?$"
     r"|[^?!:]{1,80} (?:started|stopped) transcription$"
     r"|(?:transcription|meeting) ended after \d+:\d\d:\d\d\W*$"
     r"|this editable transcript was computer generated"

@@ -16,13 +16,15 @@ from segkit_plugins.readers.script import longest_rise
 _DATE = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?)(?:T|,? )"
 _FRAMES = r"\d\d[:;]\d\d[:;]\d\d[:;]\d{2,3}"
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6}(?![\d:]))?(?: ?[AaPp][Mm]\b)?"
-# Times without a colon: `1h02m03s`, `2分03秒`, `3.5s`, either end of `3.5 - 7.0`, and Unix time.
-_LENGTH = (
-    r"(?:\d\d? ?(?:h|小时|時間) ?)?(?:\d{1,3} ?(?:m|min|分) ?)?\d{1,5}(?:\.\d{1,3})?(?:s\b|秒)"
+_HOURS, _MINUTES = r"\d\d?(?:h|小时|時間)", r"\d{1,3}(?:min|m|分)"
+_SECONDS = r"\d{1,5}(?:\.\d{1,3})?(?:s|秒)"
+_TWO_UNITS = rf"(?:{_HOURS} ?)?{_MINUTES} ?{_SECONDS}|{_HOURS} ?(?:{_MINUTES}|{_SECONDS})"
+# These may as well be speech: one unit, either end of `3.5 - 7.0`, and Unix time in brackets.
+_DOUBTFUL = (
+    rf"(?:{_HOURS}|{_MINUTES}|{_SECONDS})(?![a-z])|(?<=\[)1\d{{9}}(?:\.\d{{1,6}})?(?=\])"
     r"|\d{1,5}\.\d{1,3}(?= ?(?:[-–]|--?>) ?\d+\.\d)|(?:(?<=[-–>])|(?<=[-–>] ))\d{1,5}\.\d{1,3}"
-    r"|(?<=\[)1\d{9}(?:\.\d{1,6})?(?=\])"
 )
-_TIME = rf"(?:{_FRAMES}|{_DATE}{_CLOCK}(?:Z|[+-]\d\d:\d\d(?!:))?|{_CLOCK}|{_LENGTH})"
+_TIME = rf"(?:{_FRAMES}|{_DATE}{_CLOCK}(?:Z|[+-]\d\d:\d\d(?!:))?|{_CLOCK}|{_TWO_UNITS}|{_DOUBTFUL})"
 _SPELT_DATE = r"(?:[A-Z][a-z]{2,8}\.? \d\d?,?|\d\d?\.? [^\W\d]{3,9}) \d{4},? (?:at )?"
 _SPAN = (
     rf"(?:{_SPELT_DATE})?(?P<start>{_TIME})(?: ?(?:[-–—,]|--?>) ?(?P<end>{_TIME}))?(?: UTC| GMT)?"
@@ -39,8 +41,7 @@ _FORMS = {
     "header": rf"\[?{_NAME}{_BEFORE_TIME}{_SPAN}(?:[:：](?:\s++|$)|$|\s\s++)",
 }
 _PATTERNS = {form: re.compile(pattern) for form, pattern in _FORMS.items()}
-_CLOCK_LIKE = re.compile(r"\d(?:[:;]\d\d|s\b|秒|\.\d+ ?[-–]|\d{9})")
-_CLOCK_FIELD = re.compile("[:;]")
+_CLOCK_LIKE = re.compile(r"\d(?:[:;]\d\d|[hms]\b|[hm]\d|min\b|[秒分]|\.\d+ ?[-–]|\d{9})")
 _TITLE_TIME = re.compile(rf"^[\[(]{_SPAN}[\])] ?")
 _TITLE_END_TIME = re.compile(rf" ?[\[(]{_SPAN}[\])]$")
 _DATED = re.compile(f"{_DATE}|{_SPELT_DATE}")
@@ -82,9 +83,8 @@ def inline_times(entries: Sequence[TypedLine]) -> re.Pattern[str] | None:
     """The pattern that splits speech at the times within it, if the document has such times."""
     # `(3:16)` is a time only in a document that opens its lines that way.
     round_too = any(e.start and e.line.text.startswith(f"({e.start})") for e in entries)
-    pattern = re.compile(
-        rf"[\[#{'(' * round_too}](\d\d?(?::\d\d){{1,3}}(?:\.\d{{1,3}})?)(?:[\])]|(?:-\d)?#)"
-    )
+    time = rf"\d\d?(?::\d\d){{1,3}}(?:\.\d{{1,3}})?|{_TWO_UNITS}"
+    pattern = re.compile(rf"[\[#{'(' * round_too}]({time})(?:[\])]|(?:-\d)?#)")
     count = sum(len(pattern.findall(entry.text)) + bool(entry.start) for entry in entries)
     return pattern if count > 1 else None
 
@@ -117,10 +117,7 @@ def take_stamps(entries: Sequence[TypedLine]) -> None:
     dated = [i for i, (_, match) in found.items() if _DATED.search(match[0])]
     if len(dated) < max(3, len(found) / 2) and len(dated) < len(lines):
         found = {index: stamp for index, stamp in found.items() if index not in dated}
-    # "(0.5s)" can be a pause and "1.5 - 2.5" a range, unless such times rise through the file.
-    lengths = [i for i, (_, match) in found.items() if not _CLOCK_FIELD.search(match["start"])]
-    if not _mostly_rise(_times(lengths, found), len(lines)):
-        found = {index: found[index] for index in sorted(found.keys() - lengths)}
+    found = _without_doubtful(found, len(lines))
     # Headings that are mostly times, alone or after recurring names, open turns and not topics.
     headings = [index for index, line in enumerate(lines) if line.level]
     timed = [i for i in headings if i in found and found[i][1].end() == len(lines[i].text)]
@@ -136,9 +133,18 @@ def take_stamps(entries: Sequence[TypedLine]) -> None:
         entry.start, entry.end = match["start"], match["end"]
 
 
-def _mostly_rise(times: dict[int, float], lines: int) -> bool:
-    rises = sum(earlier < later for earlier, later in pairwise(times.values()))
-    return rises > 1 and rises >= 0.8 * (len(times) - 1) and 10 * len(times) >= lines
+def _without_doubtful(found: _Found, lines: int) -> _Found:
+    """Drop times such as `(0.5s)`, which can be a pause, unless they rise through the file."""
+    starts = {index: match["start"] for index, (_, match) in found.items()}
+    if any(re.fullmatch(_TWO_UNITS, start) for start in starts.values()):
+        return found
+    doubtful = {index for index, start in starts.items() if not re.search("[:;]", start)}
+    # "60s music" and "5m of rope" open with a whole number that nothing sets apart.
+    apart = {i for i in doubtful if "." in starts[i] or _kind(*found[i], Counter()) == "sure"}
+    rises = sum(earlier < later for earlier, later in pairwise(_times(apart, found).values()))
+    if rises > 1 and rises >= 0.8 * (len(apart) - 1) and 10 * len(apart) >= lines:
+        doubtful -= apart
+    return {index: stamp for index, stamp in found.items() if index not in doubtful}
 
 
 def _stamp(line: Line) -> tuple[str, re.Match[str]] | None:
@@ -161,7 +167,8 @@ def _stamped_lines(found: _Found, lines: Sequence[Line]) -> list[int]:
     # A time with AM or PM among times without it tells when the meeting was.
     elapsed = [index for index in headers if found[index][1]["start"][-1].isdigit()]
     headers = elapsed if 2 * len(elapsed) > len(headers) else headers
-    others = (line for index, line in enumerate(lines) if index not in rows)
+    stamped = {*rows, *bare}
+    others = (line for index, line in enumerate(lines) if index not in stamped)
     labelled = sum(names.is_labelled(line.text) for line in others) if headers or bare else 0
     if len(headers) > max(1, labelled, len(sure)):
         sure += headers

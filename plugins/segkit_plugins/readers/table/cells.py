@@ -25,7 +25,7 @@ class Header(NamedTuple):
     """The row that names the columns.
 
     Attributes:
-        line: Its number, or 0 if the table has no header.
+        line: Its number. If the table has no header, it is that of the line above the first row.
         delimiter: The character between the cells.
         names: Its cells.
         columns: The index of the column for each role that has one.
@@ -85,23 +85,24 @@ def find_header(source: segkit.Source, text_column: str | None = None) -> Header
 
 def _guessed_header(source: segkit.Source) -> Header | None:
     """The header of a table of speech whose columns have unknown names, or none."""
-    lines = list(opening_rows(source))
-    for mark in "\t;," if len(lines) > 2 else ():
-        if not all(mark in line for _, line in lines):
+    opening = list(opening_rows(source))
+    for mark in _DELIMITERS:
+        # A title may stand above the table, and the last of the opening rows may be cut off.
+        top = next((number for number, line in opening if line.count(mark) > 1), 0)
+        lines = [pair for pair in opening[: _OPENING_LINES - 1] if pair[0] >= top > 0]
+        if len(lines) < max(2, len(opening) / 2):
             continue
         table = csv.reader((line for _, line in lines), delimiter=mark, skipinitialspace=True)
-        first, *rows = ([cell.strip() for cell in row] for row in table)
-        # The last of the opening rows may be cut off.
-        rows = rows[: max(2, len(rows) - 1)]
-        if len(first) < 3 or any(len(row) != len(first) for row in rows):
+        rows = [[cell.strip() for cell in row] for row in table]
+        if len(set(map(len, rows))) > 1:
             continue
-        line, names = 0, [f"column {number}" for number in range(1, len(first) + 1)]
-        if not any(map(str.isdigit, "".join(first))):
-            line, names = lines[0][0], first
-        roles = roles_by_cells(rows if line else [first, *rows])
+        is_named = not any(map(str.isdigit, lines[0][1]))
+        roles = roles_by_cells(rows[is_named:])
         # A log or a meeting's text chat can have the same columns.
         if roles and source.structure in (None, "a table"):
-            return Header(line, mark, names, roles, False, False, guessed=True)
+            names = [f"column {number}" for number in range(1, len(rows[0]) + 1)]
+            above = lines[is_named][0] - 1
+            return Header(above, mark, names, roles, False, False, guessed=True)
     return None
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from segkit_plugins.readers.clock import parse_time
 from segkit_plugins.readers.documents.line import count_words, ends_sentence
-from segkit_plugins.readers.names import is_clause
+from segkit_plugins.readers.names import is_clause, looks_like_name
 
 # Where a table has several names of one role, the earliest here is used.
 _NAMES = {
@@ -41,6 +41,7 @@ _ROLE_OF = {
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ASIDE = re.compile(r"\(.*|\[.*")
+_DATE = re.compile(r"\d{1,4}[-./]\d\d?[-./]\d{1,4}")
 _LONGEST_NAME = 60
 
 
@@ -70,25 +71,29 @@ def roles_by_cells(rows: Sequence[Sequence[str]]) -> dict[str, int]:
     """
     roles: dict[str, int] = {}
     for index, cells in enumerate(zip(*rows, strict=True)):
-        if not any(cells):
+        if not any(cells) or _are_row_numbers(cells) or all(map(_DATE.fullmatch, cells)):
             continue
         if _are_rising_times(cells):
             role = "end" if "start" in roles else "start"
+        elif "speaker" not in roles and _are_names(cells):
+            role = "speaker"
         elif _are_speech(cells):
             role = "text"
-        elif 1 < len(set(cells)) < len(cells) and not any(map(is_clause, filter(None, cells))):
-            role = "speaker"
         else:
             return {}
         if roles.setdefault(role, index) != index:
             return {}
     if not roles.keys() >= {"start", "text"}:
         return {}
-    # Rising numbers may only count the rows, unless each has an end that lies after it.
+    # Rising numbers may be amounts, unless each has an end that lies after it.
     if "end" in roles:
         spans = ((row[roles["start"]], row[roles["end"]]) for row in rows)
         return roles if all(parse_time(a).amount <= parse_time(b).amount for a, b in spans) else {}
     return {} if parse_time(rows[0][roles["start"]]).kind == "number" else roles
+
+
+def _are_row_numbers(cells: Sequence[str]) -> bool:
+    return any(all(cell == str(n) for n, cell in enumerate(cells, first)) for first in (0, 1))
 
 
 def _are_rising_times(cells: Sequence[str]) -> bool:
@@ -100,6 +105,13 @@ def _are_rising_times(cells: Sequence[str]) -> bool:
     return len(set(times)) > 1 and 4 * falls < len(times)
 
 
+def _are_names(cells: Sequence[str]) -> bool:
+    names = set(filter(None, cells))
+    if any(is_clause(name) or ends_sentence(name) for name in names):
+        return False
+    return all(map(looks_like_name, names)) or 2 * len(names) <= len(cells)
+
+
 def _are_speech(cells: Sequence[str]) -> bool:
-    sentences = sum(ends_sentence(cell) or count_words(cell) > 5 for cell in cells)
+    sentences = sum(ends_sentence(cell) or count_words(cell) > 3 for cell in cells)
     return 2 * sentences > len(cells) and 2 * len(set(cells)) > len(cells)

@@ -109,14 +109,14 @@ def _left_out(source: segkit.Source, header: Header) -> list[str]:
     above = [
         Line(number, line.strip("\t;, "))
         for number, line in opening_rows(source)
-        if number < header.line and not line.lower().startswith(("sep=", '"sep='))
+        if number < header.line + header.guessed and not line.lower().startswith(("sep=", '"sep='))
     ]
     used = header.columns.values()
     unused = [name for index, name in enumerate(header.names) if name and index not in used]
-    notes = left_out("above the header", above)
+    notes = left_out("above the first row" if header.guessed else "above the header", above)
     if header.guessed:
         roles = ", ".join(header.columns)
-        return [*notes, f"no header row names the columns, so they were read as {roles}"]
+        notes.append(f"no known header names the columns, so they were read as {roles}")
     return notes + ([f"ignored the column(s) {shown(unused, 120)}"] if unused else [])
 
 
