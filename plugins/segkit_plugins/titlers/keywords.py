@@ -1,19 +1,19 @@
 """Titles and keywords from the phrases that set a topic apart from the rest of the meeting."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 import attrs
 
 import segkit
-from segkit_plugins.titlers.phrases import Phrase, Ranking
+from segkit_plugins.titlers.base import Naming, TopicTitler, Untitled
+from segkit_plugins.titlers.keyword_ranking import Phrase
 
 # Another phrase joins the title only if its score is at least this fraction of the best one.
 _WORTH_ADDING = 0.4
 
 
 @attrs.frozen
-class Keywords(segkit.Titler):
+class Keywords(TopicTitler):
     """Makes titles and keywords from a topic's own phrases.
 
     A phrase ranks high if the topic uses it often and early, and the other topics seldom do.
@@ -21,29 +21,15 @@ class Keywords(segkit.Titler):
     Fillers, stop words and the speakers' names are never used.
     """
 
-    keywords: int = segkit.parameter(6, "The largest number of keywords for a topic.", least=0)
     title_words: int = segkit.parameter(4, "The largest number of words in a title.", least=1)
 
-    def title(
-        self, document: segkit.Document, segmentation: segkit.Segmentation
-    ) -> segkit.Segmentation:
-        ranking = Ranking(document)
-        topics = segmentation.segments
-        parts = segmentation.flattened().segments
-        children = self._titled(ranking, parts) if parts != topics else iter(parts)
-        titled = []
-        for topic in self._titled(ranking, topics):
-            own = tuple(islice(children, max(1, len(topic.subsegments))))
-            titled.append(attrs.evolve(topic, subsegments=own if topic.subsegments else ()))
-        return attrs.evolve(segmentation, segments=tuple(titled))
+    @property
+    def keyword_length(self) -> int:
+        return self.title_words
 
-    def _titled(
-        self, ranking: Ranking, segments: Sequence[segkit.Segment]
-    ) -> Iterator[segkit.Segment]:
-        for segment, ranked in zip(segments, ranking.of(segments, self.title_words), strict=True):
-            phrases = list(islice(ranked, max(self.keywords, 3)))
-            keywords = tuple(phrase.text for phrase in phrases[: self.keywords])
-            yield attrs.evolve(segment, title=self._title(phrases), keywords=keywords)
+    def name(self, document: segkit.Document, topics: Sequence[Untitled]) -> Iterator[Naming]:
+        for topic in topics:
+            yield Naming([self._title(topic.phrases[skip:]) for skip in range(3)])
 
     def _title(self, phrases: Sequence[Phrase]) -> str:
         chosen: list[str] = []
