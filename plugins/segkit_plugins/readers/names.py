@@ -53,24 +53,28 @@ def split_speakers(texts: Sequence[str]) -> list[Labelled]:
 
     The file as a whole decides which prefixes are names. Any other stays in the text.
     """
-    machine = [_MACHINE.match(text) for text in texts]
-    # Recognisers that write brackets label every cue whose speaker they know.
-    if 2 * sum(1 for match in machine if match and not match[3]) > len(texts):
-        return [_machine_label(text, match) for text, match in zip(texts, machine, strict=True)]
+    machine = [machine_label(text) for text in texts]
+    if are_bracketed(texts):
+        return [m or Labelled(UNKNOWN, text) for text, m in zip(texts, machine, strict=True)]
     prefixed = [prefix_of(text) for text in texts]
     names = _names(prefixed)
     return [
-        _machine_label(text, match)
-        if match
-        else (split if split.speaker in names else Labelled(None, text))
-        for text, match, split in zip(texts, machine, prefixed, strict=True)
+        label or (split if split.speaker in names else Labelled(None, text))
+        for text, label, split in zip(texts, machine, prefixed, strict=True)
     ]
 
 
 def machine_label(text: str) -> Labelled | None:
     """The label that a recogniser wrote, such as `[SPEAKER_00]:` or `(speaker 0)`, if any."""
-    match = _MACHINE.match(text)
-    return _machine_label(text, match) if match else None
+    if not (match := _MACHINE.match(text)):
+        return None
+    name = match[1] or match[2] or match[3]
+    return Labelled(UNKNOWN if name == "?" else name, text[match.end() :])
+
+
+def are_bracketed(texts: Sequence[str]) -> bool:
+    """Whether most texts have a recogniser's label in brackets. The rest then have no speaker."""
+    return 2 * sum(not match[3] for match in map(_MACHINE.match, texts) if match) > len(texts)
 
 
 def carried_forward(speakers: Iterable[str | None]) -> list[str | None]:
@@ -168,13 +172,6 @@ def is_clause(prefix: str) -> bool:
     if len(words) > 1 and all(word.istitle() or word.isupper() for word in words):
         return all(common)
     return any(common)
-
-
-def _machine_label(text: str, match: re.Match[str] | None) -> Labelled:
-    if match is None:
-        return Labelled(UNKNOWN, text)
-    name = match[1] or match[2] or match[3]
-    return Labelled(UNKNOWN if name == "?" else name, text[match.end() :])
 
 
 def _names(lines: Sequence[Labelled]) -> set[str]:

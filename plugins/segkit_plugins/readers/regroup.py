@@ -13,18 +13,17 @@ from segkit_plugins.readers.sentences import sentence_starts
 
 __all__ = ["Regrouped", "regroup"]
 
+SPEECH_RATE = 15.0  # Ordinary speech has this many characters a second.
+SHORT_PAUSE = 0.2
 LONG_PAUSE = 1.5
 MAX_WORDS = 40
 MAX_CHARACTERS = 50_000_000
 MAX_SENTENCES = 2_000_000
 
-# A stretch past MAX_WORDS is cut into runs of about _RUN words, give or take _LEEWAY.
+# Speech of more than MAX_WORDS without a break is cut every _RUN words, plus or minus _LEEWAY.
 _RUN = 20
 _LEEWAY = 10
-_SHORT_PAUSE = 0.2
 _CLAUSE_MARKS = ",;:…—，、；：،"
-# Ordinary speech; used only past the last known time.
-_CHARACTERS_PER_SECOND = 15.0
 
 # Without spaces, two Chinese or Japanese characters or four Thai letters count as a word.
 _HAN = "\u3041-\u30ff\u3400-\u9fff"
@@ -37,9 +36,9 @@ class Regrouped(NamedTuple):
     """What `regroup` returns.
 
     Attributes:
-        utterances: In order; empty if no piece holds a word.
-        breaks: For each break asked for, the index of the utterance that it opens, or
-            `len(utterances)` if no word follows it.
+        utterances: The utterances in order. The list is empty if no piece holds a word.
+        breaks: For each requested break, the index of the utterance that it opens. It is
+            `len(utterances)` if no word follows the break.
     """
 
     utterances: list[segkit.Utterance]
@@ -74,7 +73,7 @@ def regroup(pieces: Iterable[segkit.Utterance], breaks: Iterable[int] = ()) -> R
 
 
 def _time_order(pieces: Sequence[segkit.Utterance]) -> list[int]:
-    """Indexes sorted by start. A piece without one stays behind the piece before it."""
+    """The indexes of the pieces, sorted by start. A piece without a start keeps its place."""
     keys, latest = [], -math.inf
     for piece in pieces:
         if piece.start is not None:
@@ -84,7 +83,15 @@ def _time_order(pieces: Sequence[segkit.Utterance]) -> list[int]:
 
 
 class _Speech:
-    """All the pieces as one text, in which a cut is the offset of an utterance's first word."""
+    """All the pieces joined into one text.
+
+    An offset is the position of a character in that text. A cut is an offset at which an utterance
+    begins.
+
+    Attributes:
+        pieces: The pieces that are not blank, in order of time.
+        offsets: The offset at which each piece begins, and then the offset after the last one.
+    """
 
     def __init__(self, given: Sequence[segkit.Utterance]):
         self._order = _time_order(given)
@@ -95,7 +102,7 @@ class _Speech:
         self.text = " ".join(filter(None, texts))
 
     def offset_of(self, index: int) -> int:
-        """Where a piece, as numbered by the caller, begins; where the next does if it is blank."""
+        """The offset of the caller's piece with this index. A blank piece gets the next one's."""
         return self._given_offsets.get(index, self.offsets[-1])
 
     @cached_property
@@ -124,7 +131,7 @@ class _Speech:
                 yield offset
 
     def runs(self, low: int, high: int) -> Iterator[int]:
-        """The cuts, `low` first, that leave no more than MAX_WORDS together in a stretch."""
+        """Cut at `low`, and as often before `high` as keeps each utterance within MAX_WORDS."""
         yield low
         stretch = self.text[low:high]
         if len(stretch) <= MAX_WORDS or (stretch.isascii() and stretch.count(" ") < MAX_WORDS):
@@ -140,16 +147,16 @@ class _Speech:
             yield words[done]
 
     def _merit(self, cut: int) -> float:
-        """The longest pause is best, then a comma, a piece's edge, and a space."""
+        """Score a cut. A pause is best, then a comma, then the start of a piece or a space."""
         index = bisect_left(self.offsets, cut)
         opens_piece = self.offsets[index] == cut
-        if opens_piece and self._pauses[index] >= _SHORT_PAUSE:
+        if opens_piece and self._pauses[index] >= SHORT_PAUSE:
             return 5 + round(self._pauses[index], 3)
         spaced = self.text[cut - 1] == " "
         return 2 * (self.text[cut - 1 - spaced] in _CLAUSE_MARKS) + spaced + opens_piece
 
     def utterances(self, cuts: Sequence[int]) -> Iterator[segkit.Utterance]:
-        """The utterance between each two cuts."""
+        """Make an utterance of the text from each cut to the next."""
         offsets, pieces = self.offsets, self.pieces
         firsts = [bisect_right(offsets, cut) - 1 for cut in cuts]
         starts = list(self._starts(cuts[:-1], firsts))
@@ -180,7 +187,7 @@ class _Speech:
     def _starts(
         self, cuts: Sequence[int], firsts: Sequence[int]
     ) -> Iterator[tuple[float | None, bool]]:
-        """Each cut's time, which never falls, and whether it is an estimate."""
+        """The time of each cut, and whether it is an estimate. The times never go backwards."""
         latest = None
         for cut, first in zip(cuts, firsts, strict=False):
             piece = self.pieces[first]
@@ -195,7 +202,7 @@ class _Speech:
 
     @cached_property
     def _known(self) -> tuple[list[int], list[float]]:
-        """The offsets that have a time, and the times. No end counts as past the next start."""
+        """The offsets whose time is known, and those times. An end is capped at the next start."""
         places, times, ceiling = [], [], math.inf
         for index in reversed(range(len(self.pieces))):
             piece = self.pieces[index]
@@ -209,13 +216,13 @@ class _Speech:
         return places[::-1], times[::-1]
 
     def _estimate(self, cut: int) -> float | None:
-        """The time at an offset, in proportion to the text; None before the first known time."""
+        """Interpolate the time at an offset. There is no estimate before the first known time."""
         places, times = self._known
         after = bisect_right(places, cut)
         if not after:
             return None
         time, characters = times[after - 1], cut - places[after - 1]
         if after == len(places):
-            return round(time + characters / _CHARACTERS_PER_SECOND, 3)
+            return round(time + characters / SPEECH_RATE, 3)
         fraction = characters / (places[after] - places[after - 1])
         return min(round(time + fraction * (times[after] - time), 3), max(time, times[after]))

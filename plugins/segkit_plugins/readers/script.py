@@ -1,6 +1,5 @@
 """Gathers the speech and headings of a document, and makes a transcript of them."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 
 import attrs
@@ -102,22 +101,6 @@ class Script:
         if starts and pieces[0].start is None:
             pieces[0] = attrs.evolve(pieces[0], start=min(0.0, *starts), start_estimated=True)
         return pieces
-
-
-def longest_rise(values: dict[int, float]) -> set[int]:
-    """The keys of a longest subsequence that never falls; of two, the one that opens earlier."""
-    heads: list[float] = []
-    keys: list[int] = []
-    following: dict[int, int | None] = {}
-    for key in reversed(values):
-        length = bisect_right(heads, -values[key])
-        following[key] = keys[length - 1] if length else None
-        heads[length : length + 1], keys[length : length + 1] = [-values[key]], [key]
-    kept, at = set(), keys[-1] if keys else None
-    while at is not None:
-        kept.add(at)
-        at = following[at]
-    return kept
 
 
 def _segmentation(headings: Sequence[tuple[int, int, str]], size: int) -> segkit.Segmentation:

@@ -1,4 +1,4 @@
-"""Where sentences begin, in any script."""
+"""Finds where sentences begin, in any script."""
 
 import re
 from collections.abc import Iterator
@@ -17,28 +17,30 @@ _CAPITALISED_OPENER = re.compile(
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")
 _LONGEST_ABBREVIATION = 12
 
-# These lead on to something, so they never end a sentence.
+# These abbreviations stand before a name or an example, so they never end a sentence.
 _LEADING = frozenset(
     """
     approx bzw capt cf dr dra e.g evtl fr ggf gov hr i.e inkl lt mlle mme mr mrs ms mt mx prof
     rev sgt sr sra srta vgl viz vs z.b
     """.split()
 )
-# These end one only before a word that typically opens the next.
+# These abbreviations end a sentence only if the next word is one that often opens a sentence.
 _TRAILING = frozenset(
     """
     al apr aug ave ca co corp dec dept esp etc feb govt inc incl jr jul ltd nov oct sep sept st
     usw
     """.split()
 )
+# These are abbreviations only if a number follows, as in "no. 5".
 _BEFORE_NUMBERS = frozenset("art ch eq fig jan mar max min no nos nr pp sec tel vol".split())
+# German writes a point after the day in a date, as in "3. Mai".
 _AFTER_ORDINALS = tuple(
     "Januar Februar März April Mai Juni Juli August September Oktober November Dezember".split()
 )
 
 
 def sentence_starts(text: str) -> Iterator[int]:
-    """The offset of every sentence but the first, in a text whose words are one space apart."""
+    """Find the offset of each sentence after the first. Words must be one space apart."""
     for match in _END.finditer(text):
         marks, closers, space = match.groups()
         at = match.end()
@@ -59,6 +61,7 @@ def sentence_starts(text: str) -> Iterator[int]:
 
 
 def _is_full_stop(text: str, point: int, following: int) -> bool:
+    """Whether the point at this offset ends a sentence, and not an abbreviation or an ordinal."""
     before, _, word = text[max(0, point - _LONGEST_ABBREVIATION) : point].rpartition(" ")
     word = word.lstrip("(\"'“").lower()
     if word in _LEADING:

@@ -11,8 +11,7 @@ from statistics import median
 
 import segkit
 from segkit_plugins.readers.clock import Time
-
-SPEECH_RATE = 15.0  # Characters a second.
+from segkit_plugins.readers.regroup import SPEECH_RATE
 
 # A product may list a turn after one that began this many seconds later.
 _LATE_LISTING = 60.0

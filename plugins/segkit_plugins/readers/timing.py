@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 
 import segkit
 from segkit_plugins.readers.clock import Time, parse_time
-from segkit_plugins.readers.time_order import SPEECH_RATE, Span, mend_order
+from segkit_plugins.readers.regroup import SPEECH_RATE
+from segkit_plugins.readers.time_order import Span, mend_order
 from segkit_plugins.readers.time_units import UnclearUnit, count_from_first, to_seconds
 
 # An end is mistyped if it lies this many seconds past the next start, or past the last speech.

@@ -11,18 +11,17 @@ from typing import TypeAlias
 import attrs
 
 import segkit
-from segkit_plugins.readers.regroup import LONG_PAUSE, MAX_WORDS, regroup
+from segkit_plugins.readers.regroup import LONG_PAUSE, MAX_WORDS, SHORT_PAUSE, regroup
 from segkit_plugins.readers.sentences import sentence_starts
 
 # One speaker's pieces in spoken order, whatever their times say.
 Turn: TypeAlias = list[segkit.Utterance]
-# A word, its start and its end: a hint for a text that is known without it.
+# A word with its start and end. It only times a text, and never changes it.
 Hint: TypeAlias = tuple[str, float | None, float | None]
 
 # How many characters of punctuation or unlisted words may lie between two listed words.
 _SLACK = 24
 _ROUNDING = 0.005
-_SHORT_PAUSE = 0.2
 _LONGEST_RUN = 40
 _LONGEST_WORD = 100
 _UNSPACED = re.compile("[\u0e01-\u0e5b\u3001\u3041-\u30ff\u3400-\u9fff，]")
@@ -77,7 +76,7 @@ def _phrases(words: Sequence[Hint]) -> list[Hint]:
 
 
 def _aligned(text: str, words: Sequence[Hint]) -> list[Hint]:
-    """All of the text, in parts that open at a listed word after a space or a sentence."""
+    """Split the whole text before each listed word that follows a space or opens a sentence."""
     folded = text.lower() if len(text.lower()) == len(text) else text
     sentences = set() if text.isascii() else set(sentence_starts(text))
     parts: list[Hint] = []
@@ -111,7 +110,7 @@ def _splits_word(text: str, at: int) -> bool:
 
 
 def joined_tokens(pieces: Sequence[segkit.Utterance]) -> list[segkit.Utterance]:
-    """Mend the words that `--max-len 1` cuts into tokens. Each piece keeps its place, if blank."""
+    """Join the tokens of words that whisper.cpp has split. A joined token leaves a blank piece."""
     joined = list(pieces)
     texts = [piece.text for piece in pieces]
     if any(" " in text.strip() for text in texts) or " " not in "".join(texts).strip():
@@ -127,7 +126,7 @@ def joined_tokens(pieces: Sequence[segkit.Utterance]) -> list[segkit.Utterance]:
 
 
 def joined_unspaced(words: Iterable[segkit.Utterance]) -> list[segkit.Utterance]:
-    """Join words of Chinese, Japanese or Thai that no pause parts, so that no space does."""
+    """Join words of Chinese, Japanese or Thai without a space, unless a pause lies between."""
     joined: list[segkit.Utterance] = []
     for word in words:
         if joined and not word.text.isascii() and _runs_on(joined[-1], word):
@@ -142,7 +141,7 @@ def _runs_on(last: segkit.Utterance, word: segkit.Utterance) -> bool:
         0 < len(last.text) < _LONGEST_RUN
         and bool(_UNSPACED.match(last.text[-1]) and _UNSPACED.match(word.text))
         and last.speaker == word.speaker
-        and (last.end is None or word.start is None or abs(word.start - last.end) < _SHORT_PAUSE)
+        and (last.end is None or word.start is None or abs(word.start - last.end) < SHORT_PAUSE)
     )
 
 
@@ -178,7 +177,7 @@ def _uninterrupted(words: Sequence[segkit.Utterance], starts: list[float]) -> It
 
 
 def regroup_turns(turns: Iterable[Turn]) -> list[segkit.Utterance]:
-    """`regroup` for turns that may overlap: their sentences alternate, and never their words."""
+    """Regroup turns that may overlap. Whole sentences are interleaved, and never single words."""
     utterances = []
     latest: dict[str | None, float] = {}
     for block in _blocks(turns):
@@ -194,7 +193,7 @@ def regroup_turns(turns: Iterable[Turn]) -> list[segkit.Utterance]:
 
 
 def _blocks(turns: Iterable[Turn]) -> Iterator[Turn]:
-    """Runs of pieces whose starts never fall, so that sorting leaves them as they are."""
+    """Gather turns into blocks whose starts never fall, so that sorting changes no block."""
     keyed, opening = [], -math.inf
     for turn in filter(None, turns):
         starts = (piece.start for piece in turn if piece.start is not None)

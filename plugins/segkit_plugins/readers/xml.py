@@ -1,16 +1,19 @@
-"""XML parsing for every reader that needs it."""
-
-from __future__ import annotations
+"""Parses XML for every reader that needs it."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import segkit
 
 __all__ = ["parse_xml"]
 
+# lxml is slow to import, so it is loaded only when a file needs it.
 if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
+    from lxml.etree import _Element
+
+    Element: TypeAlias = _Element
+else:
+    Element = Any
 
 MAX_TAGS = 10_000_000
 

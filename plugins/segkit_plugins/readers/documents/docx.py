@@ -1,18 +1,12 @@
 """Extracts the text of a Word document, with its tracked changes accepted."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import segkit
 from segkit_plugins.readers.documents.line import Line, tidy
-from segkit_plugins.readers.xml import parse_xml
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
+from segkit_plugins.readers.xml import Element, parse_xml
 
 _CHARACTERS = {"br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
 # These hold deleted text and the second copy that Word keeps of a text box.

@@ -1,5 +1,6 @@
 """A line of a document, and the note that reports lines which are not speech."""
 
+import html
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from segkit_plugins.readers.sentences import MARKS
 
 TOPIC_RULE = "=" * 10  # The line that stands between two topics in Choi's format.
+_ENTITY = re.compile(r"&#?\w{1,30};")
 _INVISIBLE = r"[\0\u200b\ufeff]|\x1b\[[\d;]*+m"  # The last are a terminal's colours.
 
 
@@ -37,6 +39,11 @@ def tidy(text: str) -> str:
     if not text.isprintable():
         text = re.sub("[\xa0\u202f]", " ", re.sub(_INVISIBLE, "", text))
     return text.strip()
+
+
+def without_entities(text: str) -> str:
+    """Decode entities such as `&amp;`. One without its semicolon, as in `R&notes`, is text."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def ends_sentence(text: str) -> bool:

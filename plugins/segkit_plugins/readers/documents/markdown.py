@@ -4,11 +4,17 @@ A CommonMark parser would damage speech. It takes an indented turn for code, the
 for a heading, and `f***`, `2*3*4` and `<inaudible>` for markup.
 """
 
-import html
 import re
 from collections.abc import Iterator, Sequence
 
-from segkit_plugins.readers.documents.line import TOPIC_RULE, Line, ends_sentence, left_out, tidy
+from segkit_plugins.readers.documents.line import (
+    TOPIC_RULE,
+    Line,
+    ends_sentence,
+    left_out,
+    tidy,
+    without_entities,
+)
 
 _SIGNS = re.compile(
     r"(?m)^[ >*-]{0,4}(?:#{1,6} |\*\*\w|__\w|```|<br|<b>|<strong>)|\]\((?:#|\w+://)|\w:?\*\*?:? "
@@ -33,7 +39,6 @@ _EMPHASIS = re.compile(
     r"|(?<!\w)(_{1,3}+)(?!\s)((?:[^_]|(?<=\w)_(?=[^\W_])){1,2000}+)\3"
     r"|(~~|`)([^~`]++)\5"
 )
-_ENTITY = re.compile(r"&#?\w{1,30};")
 # An escaped character is kept in this private Unicode plane until the markup is removed.
 _HIDDEN = 0x10FF00
 _SHOWN = {_HIDDEN + code: code for code in range(128)}
@@ -146,6 +151,5 @@ def _inline(text: str) -> str:
     for _ in range(2):  # Italics can lie within bold.
         if "*" in text or "_" in text or "`" in text or "~" in text:
             text = _EMPHASIS.sub(lambda match: match[2] or match[4] or match[6], text)
-    if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = without_entities(text)
     return tidy(text.translate(_SHOWN) if escaped else text)

@@ -41,9 +41,8 @@ def take_names(entries: Sequence[TypedLine]) -> None:
     body = [entry for entry in entries if not entry.line.level and not entry.line.cells]
     unnamed = [entry for entry in body if entry.name is None and entry.text]
     machine = [names.machine_label(entry.text) for entry in unnamed]
-    # Recognisers that write brackets label every line whose speaker they know.
-    bracketed = sum(bool(m) and e.text[0] in "[(" for e, m in zip(unnamed, machine, strict=True))
-    if 2 * bracketed > len(unnamed) and not any(e.line.opens for e in unnamed[1:]):
+    is_bracketed = names.are_bracketed([entry.text for entry in unnamed])
+    if is_bracketed and not any(entry.line.opens for entry in unnamed[1:]):
         for entry, label in zip(unnamed, machine, strict=True):
             if label or entry is not body[0] or ends_sentence(entry.text):
                 entry.name, entry.text = label or (names.UNKNOWN, entry.text)

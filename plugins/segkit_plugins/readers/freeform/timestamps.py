@@ -1,6 +1,7 @@
 """Finds the times that people type into a transcript, and tells them from times that are said."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -11,7 +12,6 @@ import attrs
 from segkit_plugins.readers import names
 from segkit_plugins.readers.clock import parse_time
 from segkit_plugins.readers.documents.line import Line, ends_sentence
-from segkit_plugins.readers.script import longest_rise
 
 _DATE = r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?)(?:T|,? )"
 _FRAMES = r"\d\d[:;]\d\d[:;]\d\d[:;]\d{2,3}"
@@ -205,13 +205,29 @@ def _times(indexes: Iterable[int], found: _Found) -> dict[int, float]:
     return times
 
 
+def _longest_rise(values: dict[int, float]) -> list[int]:
+    """The keys of the longest subsequence that never falls. A tie goes to the earlier one."""
+    heads: list[float] = []
+    keys: list[int] = []
+    following: dict[int, int | None] = {}
+    for key in reversed(values):
+        length = bisect_right(heads, -values[key])
+        following[key] = keys[length - 1] if length else None
+        heads[length : length + 1], keys[length : length + 1] = [-values[key]], [key]
+    kept, at = [], keys[-1] if keys else None
+    while at is not None:
+        kept.append(at)
+        at = following[at]
+    return kept
+
+
 def _captions(bare: Sequence[int], found: _Found, lines: Sequence[Line]) -> list[int]:
     """The lines that open with a rising time, if they run through the text, unlike an agenda."""
     if all(found[index][1]["start"].count(":") > 1 for index in bare[:2]):
         bare = [index for index in bare if found[index][1]["start"].count(":") > 1]
     if len(bare) > max(3, 0.8 * len(lines)):
         return list(bare)  # Every line is stamped, even if the clock restarts or passes midnight.
-    rising = sorted(longest_rise(_times(bare, found)))
+    rising = _longest_rise(_times(bare, found))
     if len(rising) < 2 or not (lines[rising[0]].opens or len(rising) > 2):
         return []
     spread = rising[-1] - rising[0] + 1
@@ -229,7 +245,7 @@ def _in_step(bare: Sequence[int], sure: Sequence[int], found: _Found) -> list[in
     }
     alike = [index for index in bare if len(found[index][1]["start"]) in spellings]
     times = _times([*alike, *sure], found)
-    rising = sorted(longest_rise(times))
+    rising = _longest_rise(times)
     # After the last stamp, the next is at most ten minutes on.
     last, certain = max(sure), set(sure)
     steps = (j for i, j in pairwise(rising) if j < last or times[j] - times[i] <= 600)

@@ -11,7 +11,7 @@ import attrs
 import segkit
 from segkit_plugins.readers import names, precedence, timing
 from segkit_plugins.readers.clock import Time
-from segkit_plugins.readers.documents.line import tidy
+from segkit_plugins.readers.documents.line import tidy, without_entities
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.sentences import MARKS
 from segkit_plugins.readers.subtitles.cues import HEADER, WEBEX_ID, Cue, is_timing, read_cues
@@ -31,7 +31,6 @@ _MARKUP = re.compile(
 # A bare tag that stands as a word, as in "wrap it in a <span>, then style it".
 _LONE_TAG = re.compile(r"(?:(?<=[\s>])|^(?=<\w\w))<(/?)(\w+)>(?=[,.;:?!]|[ \n]+\S|$)")
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w{1,30};")
 # Marks a voice in text that has lost its markup; `_clean` removes any that the file holds.
 _MARK = "\0"
 
@@ -124,9 +123,7 @@ def _clean(source: segkit.Source, cue: Cue) -> list[str]:
         text = _LONE_TAG.sub(_escaped_if_spoken, text)
         text = _VOICE.sub(lambda voice: _voice(voice[1] or ""), text)
         text = _MARKUP.sub("", _LINE_BREAK.sub("\n", text))
-    if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    text = text.replace("\xa0", " ")
+    text = without_entities(text).replace("\xa0", " ")
     return [line for line in map(str.strip, text.split("\n")) if line]
 
 

@@ -1,21 +1,22 @@
-"""Undoes captions that show the same words in several cues."""
+"""Removes the repeats from captions that show the same words in several cues."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 from segkit_plugins.readers.subtitles.cues import Cue
 
-# No speech fits in a cue this short: it only moves the finished line up.
+# A cue of fewer seconds than this holds no new speech. It only moves the finished line up.
 _FLASH = 0.1
 
 
 def unroll(cues: Sequence[Cue]) -> None:
-    """Leave each line of rolling captions in the first cue that shows it. Others are untouched.
+    """Keep each line of rolling captions only in the first cue that shows it.
 
-    Lines are matched by their place, never by their text alone: people repeat themselves.
-    The cues' markup must be gone.
+    In rolling captions, a line appears at the bottom and then moves up in the next cue. Other
+    captions are left as they are. A repeat is known by its position as well as its text, because
+    people also repeat themselves. The markup must already have been removed from the cues.
     """
-    if not _roll(cues):
+    if not _are_rolling(cues):
         return
     live = any(len(cue.lines) > 2 for cue in cues)
     shown: list[str] = []
@@ -48,7 +49,7 @@ def drop_highlights(cues: Sequence[Cue]) -> None:
             kept, caption, underlined = cue, plain, place
 
 
-def _roll(cues: Sequence[Cue]) -> bool:
+def _are_rolling(cues: Sequence[Cue]) -> bool:
     scrolls = flashes = 0
     for last, cue in pairwise(cues):
         if cue.lines and cue.lines[0] in last.lines:
@@ -61,6 +62,7 @@ def _roll(cues: Sequence[Cue]) -> bool:
 
 
 def _only_holds(shown: list[str], cue: Cue) -> bool:
+    """Whether a cue only keeps finished lines on the screen, and adds nothing."""
     resting = cue.last_row_blank or cue.end - cue.start < _FLASH
     return resting and shown[-len(cue.lines) :] == cue.lines
 
@@ -71,6 +73,6 @@ def _extends(shown: list[str], lines: list[str]) -> bool:
 
 
 def _overlap(shown: list[str], lines: list[str]) -> int:
-    """How many lines have moved up from the cue before. The last is always new."""
+    """Count the lines that have moved up from the previous cue. The last line is always new."""
     most = min(len(shown), len(lines) - 1, 4)
     return next((count for count in range(most, 0, -1) if shown[-count:] == lines[:count]), 0)

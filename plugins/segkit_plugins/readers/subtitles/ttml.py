@@ -3,11 +3,8 @@
 pysubs2 is of no use here: it drops speakers and nested divisions, and rejects `dur` and frames.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -16,10 +13,7 @@ from segkit_plugins.readers import precedence
 from segkit_plugins.readers.clock import parse_time
 from segkit_plugins.readers.subtitles.cues import Cue
 from segkit_plugins.readers.subtitles.reader import transcript_of, voiced
-from segkit_plugins.readers.xml import parse_xml, root_name
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
+from segkit_plugins.readers.xml import Element, parse_xml, root_name
 
 
 @attrs.frozen

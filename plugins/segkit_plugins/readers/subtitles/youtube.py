@@ -1,11 +1,8 @@
 """The readers of YouTube's own caption formats: json3, and the XML formats srv1 and srv3."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -16,10 +13,7 @@ from segkit_plugins.readers.json.reader import JsonRecords
 from segkit_plugins.readers.json.shapes import Shape
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.word_times import split_at_words
-from segkit_plugins.readers.xml import parse_xml, root_name
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
+from segkit_plugins.readers.xml import Element, parse_xml, root_name
 
 _NUMBER = re.compile(r"\s*-?\d{1,13}(?:\.\d+)?\s*")
 _NEW_SPEAKER = ">>"

@@ -1,26 +1,22 @@
-"""Reads a corpus that has files for each meeting and channel, tied together by links."""
-
-from __future__ import annotations
+"""Reads a corpus in which each meeting has files for each channel that link to one another."""
 
 import re
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import segkit
 from segkit_plugins.readers import precedence
 from segkit_plugins.readers.corpora.nxt.links import Layer, Links
 from segkit_plugins.readers.corpora.nxt.text import running_text
 from segkit_plugins.readers.corpora.nxt.topics import read_topics
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
+from segkit_plugins.readers.xml import Element
 
 Files = Mapping[str, segkit.Source]
-"""Files by their path from the corpus's root, the folders in lower case."""
+"""Files by their path from the root of the corpus, with the names of folders in lower case."""
 
-# What a release of a corpus holds. Any other file among these is someone's own transcript.
+# These files belong to the corpus. Any other file in its folder is the user's own transcript.
 _RELEASED = re.compile(
     r"(?i)\.(?:xml|xsd|xsl|dtd|html?|pdf)$|(?:readme|licen[cs]e|manifest|ccby)[^/]*$"
     r"|(?:^|/)(?:contributions|corpusdoc|corpusresources)/"
@@ -31,7 +27,7 @@ class NxtCorpus(segkit.CorpusReader):
     """Reads one meeting at a time. A subclass says where its corpus keeps things.
 
     Attributes:
-        segments_suffix: How the files in `segments/` end, which tells the corpora apart.
+        segments_suffix: The ending of the files in `segments/`, which differs between corpora.
         time_attributes: The attributes that hold an utterance's start and end.
     """
 
@@ -45,10 +41,10 @@ class NxtCorpus(segkit.CorpusReader):
 
     @abstractmethod
     def topic_files(self, files: Files) -> Files:
-        """One meeting's topic files by the name of their reference."""
+        """Find one meeting's topic files, and give each under the name of its reference."""
 
     def link_targets(self, files: Files) -> dict[str, segkit.Source]:
-        """The files that a meeting's links may name."""
+        """The files to which a meeting's links may lead."""
         folders = ("words/", "segments/", "ontologies/")
         return {p.partition("/")[2]: file for p, file in files.items() if p.startswith(folders)}
 
@@ -98,7 +94,7 @@ class NxtCorpus(segkit.CorpusReader):
         roots = sorted(self._roots(source))
         if not roots:
             raise source.error(f"is not a folder or zip with segments/*{self.segments_suffix}")
-        # The corpus's own folders can hold further codings with the same layout.
+        # The corpus's own folders can hold further annotations with the same layout.
         root = min(roots, key=len)
         if not all(other.startswith(root) for other in roots):
             raise source.error(f"holds several copies of the corpus ({', '.join(roots)}); give one")

@@ -10,7 +10,7 @@ from segkit_plugins.readers.corpora.nxt.corpus import Files, NxtCorpus
 
 @attrs.frozen
 class Icsi(NxtCorpus):
-    """Reads ICSI meetings, with the references `top`, `galley` and one for each further coder."""
+    """Reads ICSI meetings, with the references `top`, `galley` and one for each other annotator."""
 
     segments_suffix = ".segs.xml"
     time_attributes = ("starttime", "endtime")
@@ -42,5 +42,5 @@ class Icsi(NxtCorpus):
                     ".topic.xml"
                 ):
                     coders[coder] = file
-        # The coder `galley` is a second copy, which gives way to Galley's own times.
+        # The annotator `galley` is a copy of Galley's marks, so the original file is preferred.
         return originals | {name: file for name, file in coders.items() if name not in originals}

@@ -1,26 +1,20 @@
 """Follows NXT's links within one meeting, such as `Bed003.A.words.xml#id(first)..id(last)`."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
 
 import segkit
-from segkit_plugins.readers.xml import parse_xml
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
+from segkit_plugins.readers.xml import Element, parse_xml
 
 NAMESPACE = "http://nite.sourceforge.net/"
-ID, CHILD, POINTER = (f"{{{NAMESPACE}}}{name}" for name in ("id", "child", "pointer"))
+CHILD, POINTER = (f"{{{NAMESPACE}}}{name}" for name in ("child", "pointer"))
 
 _HREF = re.compile(r"([^#]*)#id\(([^)]*)\)(?:\.\.id\(([^)]*)\))?")
 
 
 class Layer:
-    """One file's elements that have an id, in document order."""
+    """The elements of one file that have an id, in the order of the file."""
 
     def __init__(self, source: segkit.Source):
         self.source = source
@@ -31,7 +25,7 @@ class Layer:
         self.positions = dict(zip(ids, range(len(ids)), strict=True))
 
     def time(self, element: Element, attribute: str) -> float | None:
-        """An attribute in seconds, or None if it is absent or empty."""
+        """The time in an attribute, in seconds, or None if it is absent or empty."""
         value = element.get(attribute)
         try:
             return float(value) if value else None
@@ -49,13 +43,16 @@ class Links:
         self._dangling: Counter[str] = Counter()
 
     def layer(self, name: str) -> Layer | None:
-        """The file of that name, parsed once."""
+        """The file with that name, or None if there is none. Each file is parsed only once."""
         if name not in self._layers and name in self._files:
             self._layers[name] = Layer(self._files[name])
         return self._layers.get(name)
 
     def follow(self, element: Element, tag: str = CHILD) -> Iterator[tuple[Layer, int, int]]:
-        """The half-open range of elements that each link directly under `element` names."""
+        """Follow each link directly under `element`.
+
+        Each gives a file, the position of its first element there, and the one after its last.
+        """
         for link in element:
             if link.tag != tag:
                 continue
@@ -69,14 +66,14 @@ class Links:
             start, end = layer.positions.get(first), layer.positions.get(last or first)
             if start is None or end is None or end < start:
                 self._dangling[name] += 1
-                # An end that exists still names one element.
+                # If only one end of the range exists, that element is still used.
                 start = end = end if start is None else start
             if start is not None and end is not None:
                 yield layer, start, end + 1
 
     @property
     def notes(self) -> list[str]:
-        """What could not be followed."""
+        """The notes that tell the user which links led nowhere."""
         return [
             f"skipped {counts.total()} link(s) to {what} {min(counts)}"
             + (f" and {len(counts) - 1} more file(s)" if len(counts) > 1 else "")

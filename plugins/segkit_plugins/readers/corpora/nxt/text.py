@@ -1,13 +1,9 @@
 """Turns NXT's tokens back into running text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
+from segkit_plugins.readers.xml import Element
 
 _JOINS_LEFT = frozenset([*".,?!:;", "'s", "'m", "'re", "'ll", "'ve", "'d"])
 _MARKS = frozenset("\"'-@")
@@ -16,7 +12,7 @@ _WORD = re.compile(r"\w")
 
 
 def running_text(elements: Iterable[Element]) -> str:
-    """The words among `elements` with their punctuation; empty if there is no word."""
+    """Join the words and punctuation among `elements`. The text is empty if it has no word."""
     pieces = []
     space = ""
     for element in elements:
@@ -27,7 +23,7 @@ def running_text(elements: Iterable[Element]) -> str:
             pieces.append(token)
         elif token not in _MARKS:
             pieces.append(space + token)
-        elif token != "@":  # ICSI's sign for speech that nobody could make out.
+        elif token != "@":  # ICSI writes this for speech that nobody understood.
             kind = element.get("c")
             pieces.append(token if kind in ("HYPH", "RQUOTE") else space + token)
             if kind in ("HYPH", "LQUOTE"):

@@ -1,16 +1,11 @@
 """Reads NXT topic files. A topic opens at the utterance that is nearest to its first time."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import segkit
 from segkit_plugins.readers.corpora.nxt.links import POINTER, Layer, Links
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element as Element
+from segkit_plugins.readers.xml import Element
 
 _TOPIC_TAGS = ("topic", "top")
 
@@ -18,9 +13,10 @@ _TOPIC_TAGS = ("topic", "top")
 def read_topics(
     name: str, source: segkit.Source, links: Links, starts: Sequence[float], notes: list[str]
 ) -> segkit.Segmentation | None:
-    """The reference `name` over utterances with ascending `starts`, or None if it has no topic.
+    """Read one topic file as the reference `name`, or return None if it has no topic.
 
-    Topics nested at any depth become sub-topics. Those that cannot be placed go into `notes`.
+    `starts` holds the start of each utterance, in rising order. Topics within other topics become
+    sub-topics. A topic that has no time is skipped, with a note in `notes`.
     """
     layer = Layer(source)
     topics = [element for element in layer.elements if element.tag in _TOPIC_TAGS]
@@ -37,7 +33,7 @@ def read_topics(
     opening = min(times.values())
     top: dict[int, str] = {}
     nested: dict[int, str] = {}
-    # Of two topics that fall on one utterance, the later one is what the speech is about.
+    # If two topics open at the same utterance, the later one is kept.
     for topic in sorted(filter(times.__contains__, topics), key=times.__getitem__):
         index = 0 if times[topic] == opening else _nearest(starts, times[topic])
         marks = nested if topic.getparent() in times else top
