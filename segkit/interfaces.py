@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from segkit.pipeline.result import Result
 
 
+PRIOR_METHODS = ("log_count", "log_length", "log_position", "segment_scorer")
+
+
 def parameter(
     default: Any, help: str, *, above: Any = None, least: Any = None, below: Any = None
 ) -> Any:
@@ -52,12 +55,15 @@ class Segmenter(Component, ABC):
     Attributes:
         honours: Which of `topics`, `min_length`, `max_length`, `depth`, `priors` and `features`
             it obeys. Any other is refused before it runs.
+        prior_methods: Which of a prior's methods it applies, if it honours `priors`. A prior that
+            defines any other is refused.
         default_priors: Specs, used when the user names no prior.
         default_features: Specs; those whose input a document lacks are left out.
     """
 
     kind = "segmenter"
     honours: ClassVar[frozenset[str]] = frozenset()
+    prior_methods: ClassVar[frozenset[str]] = frozenset({"log_count", "log_length"})
     default_priors: ClassVar[tuple[str, ...]] = ()
     default_features: ClassVar[tuple[str, ...]] = ()
 
@@ -108,9 +114,10 @@ class TrainableSegmenter(Segmenter):
 
 
 class BoundaryPrior(Component):
-    """log P(segmentation) = log_count(segments) + the sum of log_length over the segments.
+    """Gives a segmentation a log weight, which is the sum of up to four terms.
 
-    Override either or both. Each segment pays a constant in `log_length`; -inf forbids a value.
+    They score its number of segments, each segment's length, each boundary's position and each
+    whole segment. Override the methods for those that you need. -inf forbids a value.
 
     Attributes:
         unit: What `log_length` measures. Seconds are whole seconds.
@@ -126,6 +133,28 @@ class BoundaryPrior(Component):
     def log_length(self, lengths: Ints, size: Size) -> Floats:
         """The log weight of a segment of each length in `lengths` (1 and up)."""
         return (0 * lengths).astype(float)
+
+    def log_position(self, document: Document) -> Floats:
+        """Shape (utterances,): the log weight of a boundary before each. Entry 0 is not used."""
+        return (0 * document.word_counts).astype(float)
+
+    def segment_scorer(self, document: Document) -> Callable[[Ints, Ints], Floats]:
+        """A function of `starts` and `ends`: the log weight of each segment `starts[n]:ends[n]`.
+
+        That function is called for many batches, so do the work that they share before it.
+        """
+        return lambda starts, ends: (0 * starts).astype(float)
+
+    @property
+    def needs(self) -> frozenset[str]:
+        """What the document must provide, as for a feature."""
+        return frozenset({"times"} if self.unit == "seconds" else ())
+
+    @property
+    def defined_methods(self) -> frozenset[str]:
+        """Which of the four methods it overrides."""
+        own, base = type(self), BoundaryPrior
+        return frozenset(m for m in PRIOR_METHODS if getattr(own, m) is not getattr(base, m))
 
 
 class FeatureLikelihood(Component, ABC):

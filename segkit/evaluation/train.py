@@ -15,7 +15,7 @@ from segkit.evaluation.cases import Case, with_reference
 from segkit.evaluation.leakage import sketch
 from segkit.interfaces import TrainableSegmenter
 from segkit.pipeline.build import only_pipeline
-from segkit.pipeline.pipeline import Pipeline
+from segkit.pipeline.pipeline import Pipeline, demand_inputs
 from segkit.pipeline.settings import Settings
 from segkit.registry.blame import blame
 from segkit.registry.registry import name_of
@@ -48,6 +48,8 @@ def _fit(
     pipeline: Pipeline, segmenter: TrainableSegmenter, cases: Sequence[Case], reference: str
 ) -> Model:
     documents = [case.document for case in cases]
+    for document in documents:
+        demand_inputs(pipeline.options.priors, document)
     for feature in pipeline.options.features:
         if not any(feature.needs <= document.provides for document in documents):
             needs = " and ".join(sorted(feature.needs))

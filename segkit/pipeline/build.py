@@ -84,7 +84,7 @@ def _pipeline(
         if model is not None:
             priors, features = model.priors, model.features
     if "priors" in segmenter.honours and settings.priors is not None:
-        priors = settings.priors
+        priors = [p for spec in settings.priors for p in (priors if spec == "default" else [spec])]
     given = settings.features if "features" in segmenter.honours else ()
     asked = tuple(build(Feature, spec) for spec in given if spec != "none")
     replaced = {name_of(feature) for feature in asked}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import attrs
@@ -15,6 +15,7 @@ from segkit.data.segmenter_options import Options
 from segkit.data.transcript import Transcript
 from segkit.errors import InputError, OptionError
 from segkit.interfaces import (
+    BoundaryPrior,
     Component,
     Feature,
     Language,
@@ -24,7 +25,7 @@ from segkit.interfaces import (
 )
 from segkit.pipeline.choose_language import detect_language
 from segkit.pipeline.result import Result
-from segkit.registry.blame import blame
+from segkit.registry.blame import blame, kind_and_name
 from segkit.registry.registry import name_of
 from segkit.registry.specs import describe
 from segkit.version import __version__
@@ -52,6 +53,14 @@ class Pipeline:
     members: tuple[Pipeline, ...] = ()
     model: Model | None = None
     pool: Segmenter | None = None
+
+    def __attrs_post_init__(self) -> None:
+        for prior in self.options.priors:
+            if ignored := sorted(prior.defined_methods - self.segmenter.prior_methods):
+                raise OptionError(
+                    f"segmenter {name_of(self.segmenter)!r} cannot honour the prior "
+                    f"{name_of(prior)!r}, because it does not apply a prior's {ignored[0]}"
+                )
 
     @property
     def family(self) -> list[Pipeline]:
@@ -155,9 +164,7 @@ class Pipeline:
                 f"{document.name} cannot be split into {topics} topics: "
                 f"it has only {len(document)} utterances"
             )
-        for feature in self.options.features:
-            if missing := _missing(feature, document):
-                raise OptionError(f"{document.name}: feature {name_of(feature)!r} needs {missing}")
+        demand_inputs((*self.options.priors, *self.options.features), document)
         usable, notes = [], []
         for feature in self.default_features:
             if not (missing := _missing(feature, document)):
@@ -191,9 +198,16 @@ def _merged(given: Segment, titled: Segment) -> Segment:
     )
 
 
-def _missing(feature: Feature, document: Document) -> str:
+def demand_inputs(components: Iterable[Feature | BoundaryPrior], document: Document) -> None:
+    """Raise `OptionError` unless the document provides all that the components need."""
+    for component in components:
+        if missing := _missing(component, document):
+            raise OptionError(f"{document.name}: {kind_and_name(component)} needs {missing}")
+
+
+def _missing(component: Feature | BoundaryPrior, document: Document) -> str:
     return " and ".join(
-        _INPUTS.get(need, need) for need in sorted(set(feature.needs) - document.provides)
+        _INPUTS.get(need, need) for need in sorted(set(component.needs) - document.provides)
     )
 
 

@@ -64,7 +64,7 @@ class Settings(Constraints):
     priors: tuple[Any, ...] | None = option(
         None,
         "SPEC",
-        "A prior in place of the default ones. Several add up.",
+        "A prior in place of the default ones, which 'default' names. Several add up.",
         MODELLING,
         flag="--prior",
         repeats=True,

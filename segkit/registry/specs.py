@@ -17,7 +17,7 @@ import attrs
 from segkit.data.length import Length, Unit
 from segkit.data.segmenter_options import HONOURABLE
 from segkit.errors import OptionError, PluginError, SegkitError, error_message, unknown
-from segkit.interfaces import Component, Feature, FeatureLikelihood
+from segkit.interfaces import PRIOR_METHODS, Component, Feature, FeatureLikelihood
 from segkit.registry.blame import blame, kind_and_name
 from segkit.registry.registry import name_of, registry
 
@@ -33,8 +33,9 @@ _ONE_OF: dict[str, dict[str, tuple[str | None, ...]]] = {
     "feature": {"direction": ("rises", "falls", None)},
 }
 _SOME_OF: dict[str, dict[str, tuple[str, ...]]] = {
+    "prior": {"needs": ("times", "ends", "speakers")},
     "feature": {"needs": ("times", "ends", "speakers")},
-    "segmenter": {"honours": HONOURABLE},
+    "segmenter": {"honours": HONOURABLE, "prior_methods": PRIOR_METHODS},
 }
 
 

@@ -1,7 +1,7 @@
 """Slow, plain answers to compare compiled code with."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -25,4 +25,9 @@ def log_prior(
         lengths = np.diff(np.rint(positions[edges] - positions[0])).astype(np.int64).clip(1)
         total += prior.log_count(np.array([len(lengths)]), document.size)[0]
         total += prior.log_length(lengths, document.size).sum()
+        if "log_position" in prior.defined_methods:
+            total += np.asarray(prior.log_position(document))[list(boundaries)].sum()
+        if "segment_scorer" in prior.defined_methods:
+            scorer = prior.segment_scorer(document)
+            total += sum(scorer(np.array([a]), np.array([b]))[0] for a, b in pairwise(edges))
     return float(total)

@@ -10,11 +10,11 @@ import attrs
 import numpy as np
 
 from segkit.api import segment
-from segkit.data.arrays import Floats
+from segkit.data.arrays import Floats, Ints
 from segkit.data.document import Document
 from segkit.data.segmentation import Segmentation
 from segkit.data.transcript import Transcript
-from segkit.interfaces import BoundaryPrior, Feature, FeatureLikelihood
+from segkit.interfaces import PRIOR_METHODS, BoundaryPrior, Feature, FeatureLikelihood, Segmenter
 from segkit.registry.specs import Spec, build
 from segkit.testing.enumeration import all_segmentations, log_prior
 from segkit.testing.subject import (
@@ -38,6 +38,8 @@ _SAMPLER = "bayes:vocabulary=none,chains=8,burn_in=0.1,refresh=1,threads=1"
 _SWEEPS = (250, 4000)
 _TOLERANCE = 0.05
 _MIXED = 1.05
+# A scorer is tried on every segment between this many places.
+_EDGES = 12
 
 _VALUES = {
     "counts": (0, 4, 1, 0, 6, 1, 2),
@@ -48,19 +50,30 @@ _VALUES = {
 
 
 def _prior_calls(prior: BoundaryPrior, document: Document, _: Segmentation) -> Iterator[Call]:
-    if prior.unit == "seconds" and "times" not in document.provides:
+    if not prior.needs <= document.provides:
         return
     longest = max(1, round(float(np.ptp(document.positions(prior.unit)))))
     for method, largest in (("log_count", len(document)), ("log_length", longest)):
         yield Call(method, (np.arange(1, largest + 1), document.size), array_of(largest))
+    if "log_position" in prior.defined_methods:
+        yield Call("log_position", (document,), array_of(len(document)))
+    if "segment_scorer" in prior.defined_methods:
+        edges = np.unique(np.linspace(0, len(document), _EDGES).astype(np.int64))
+        starts, ends = edges[np.array(np.triu_indices(len(edges), 1))]
+        yield Call("segment_scorer", (document, starts, ends), array_of(len(starts)), _scores)
+
+
+def _scores(prior: BoundaryPrior, document: Document, starts: Ints, ends: Ints) -> Floats:
+    scorer = prior.segment_scorer(document)
+    demand(callable(scorer), f"returned {type(scorer).__name__}, not a function")
+    return scorer(starts, ends)
 
 
 def effect(subject: Subject) -> None:
-    """It defines log_count or log_length."""
-    cls = type(subject.component)
+    """It defines at least one of a prior's methods."""
     demand(
-        (cls.log_count, cls.log_length) != (BoundaryPrior.log_count, BoundaryPrior.log_length),
-        "it defines neither log_count nor log_length, so it does nothing",
+        subject.component.defined_methods,
+        f"it defines none of {', '.join(PRIOR_METHODS)}, so it does nothing",
     )
 
 
@@ -78,6 +91,8 @@ def _prior_sampling(subject: Subject) -> None:
     expected, meeting = max(allowed, key=lambda pair: pair[0] @ (1 - pair[0]))
     exact = _segmented(meeting, _EXACT, prior).probabilities
     _demand_close(exact, expected, 1e-6, "cohesion", "each entry must depend on its own value only")
+    if not prior.defined_methods <= build(Segmenter, _SAMPLER).prior_methods:
+        return
     sampled = _sampled(expected, meeting, prior)
     r_hats = [sampled.details["diagnostics"][name]["r_hat"] for name in ("log_joint", "segments")]
     if np.abs(sampled.probabilities - expected).max() > _TOLERANCE and any(

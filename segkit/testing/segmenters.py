@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -87,6 +87,16 @@ class _Tens(BoundaryPrior):
         return np.where(lengths == 10, 0.0, -np.inf)
 
 
+class _OnePlace(BoundaryPrior):
+    def log_position(self, document: Document) -> Floats:
+        return np.where(np.arange(len(document)) == 23, 50.0, -np.inf)
+
+
+class _TwoSegments(BoundaryPrior):
+    def segment_scorer(self, document: Document) -> Callable[[Ints, Ints], Floats]:
+        return lambda starts, ends: np.where((starts == 23) | (ends == 23), 0.0, -np.inf)
+
+
 @attrs.frozen
 class _Watched(Feature):
     calls: list[int] = attrs.field(factory=list)
@@ -116,6 +126,11 @@ def options(subject: Subject) -> None:
     if "priors" in honours:
         found = lengths(priors=_Tens())
         demand(set(found) == {10}, f"a prior that allows only the length 10 gave {found}")
+        for prior in (_OnePlace(), _TwoSegments()):
+            (method,) = prior.defined_methods
+            if method in segmenter.prior_methods:
+                found = lengths(priors=prior)
+                demand(found == [23, 37], f"a {method} that asks for [23, 37] gave {found}")
     if "features" in honours:
         segment(features=(feature := _Watched()))
         demand(feature.calls, "it never asked a feature for its values")

@@ -21,10 +21,12 @@ from segkit_plugins.inference.engine import DEFAULT_SPAN, candidates, solve
 from segkit_plugins.inference.evidence import Evidence, first_odds, with_evidence
 from segkit_plugins.inference.lattice import Lattice
 from segkit_plugins.inference.posterior import Posterior, PosteriorLike
+from segkit_plugins.inference.prior_tables import PRIOR_METHODS
 
 __all__ = [
     "DEFAULT_SPAN",
     "NEAR_WORDS",
+    "PRIOR_METHODS",
     "Evidence",
     "Lattice",
     "Loss",

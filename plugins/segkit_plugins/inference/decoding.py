@@ -15,6 +15,7 @@ from segkit_plugins.inference.constraints import feasible_counts
 from segkit_plugins.inference.engine import DEFAULT_SPAN, candidates, solve
 from segkit_plugins.inference.lattice import Lattice
 from segkit_plugins.inference.posterior import PosteriorLike
+from segkit_plugins.inference.prior_tables import PriorTables, support_of
 
 # A boundary counts as correct if a true one is within this many words, which is about 30 seconds of
 # speech.
@@ -108,13 +109,15 @@ def least_error(
 
 
 def most_probable(chances: Floats, document: segkit.Document, options: segkit.Options) -> Ints:
-    """The most probable boundaries that obey the length limits.
+    """The most probable boundaries that obey the length limits, and that no prior forbids.
 
     Their number comes from the options' count. Without one, it is the expected number.
     """
     count = options.topics or round(float(chances.sum())) + 1
     if options.min_length is None and options.max_length is None:
-        return np.sort(np.argsort(-chances[1:], kind="stable")[: count - 1]) + 1
+        highest = np.sort(np.argsort(-chances[1:], kind="stable")[: count - 1]) + 1
+        if PriorTables.of(options.priors, document).allows(highest):
+            return highest
     if not options.topics and (feasible := feasible_counts(document, options)):
         count = min(max(count, feasible[0]), feasible[-1])
     limits = attrs.evolve(_within_support(options), topics=count)
@@ -133,20 +136,7 @@ def _likely(document: segkit.Document, chances: Floats) -> Ints:
 
 def _within_support(options: segkit.Options) -> segkit.Options:
     """The same options, with priors that only forbid segmentations and no longer weigh them."""
-    return attrs.evolve(options, priors=tuple(_support(prior) for prior in options.priors))
-
-
-def _support(prior: segkit.BoundaryPrior) -> segkit.BoundaryPrior:
-    class Support(segkit.BoundaryPrior):
-        unit = prior.unit
-
-        def log_count(self, counts: Ints, size: segkit.Size) -> Floats:
-            return np.where(np.isfinite(prior.log_count(counts, size)), 0.0, -np.inf)
-
-        def log_length(self, lengths: Ints, size: segkit.Size) -> Floats:
-            return np.where(np.isfinite(prior.log_length(lengths, size)), 0.0, -np.inf)
-
-    return Support()
+    return attrs.evolve(options, priors=tuple(map(support_of, options.priors)))
 
 
 @kernel

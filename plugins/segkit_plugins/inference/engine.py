@@ -51,8 +51,8 @@ def solve(
         options: The count, length limits and priors to apply.
         solver: A function that adds the segmenter's scores to the lattice and returns an answer. It
             is called again on a larger lattice if no segmentation fits.
-        boundaries: The candidate boundaries. If no segmentation fits them, every utterance becomes
-            a candidate.
+        boundaries: The candidate boundaries, ascending. Positions that a prior favours are added.
+            If no segmentation fits them, every utterance becomes a candidate.
         span: The length in words of the longest segment to consider. It is raised if the options
             need longer segments.
     """
@@ -60,7 +60,11 @@ def solve(
         raise impossible(document, options)
     priors = PriorTables.of(options.priors, document)
     everywhere = np.arange(1, len(document))
-    attempts = [(boundaries, span), (everywhere, span), (everywhere, document.size.words)]
+    attempts = [
+        (priors.with_favoured(boundaries), span),
+        (everywhere, span),
+        (everywhere, document.size.words),
+    ]
     for inner, longest in attempts:
         try:
             return solver(_lattice(document, options, priors, inner, longest))
@@ -107,6 +111,5 @@ def _lattice(
     inside = (back >= (index - 1 - nearest)[:, None]) & (back < (index - farthest)[:, None])
     scores = np.where(inside, slope if counts is None and slope else 0.0, -np.inf)
     lattice = Lattice(nodes, scores, np.zeros(len(nodes)), counts)
-    for positions, table in priors.lengths:
-        lattice.add_by_length(positions, table)
+    priors.add_to(lattice)
     return lattice

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 import attrs
 import numpy as np
@@ -14,6 +15,8 @@ from segkit_plugins.inference.posterior import Posterior
 # A term this far below the largest would be lost to rounding, so its exponential is not computed.
 _NEGLIGIBLE = 37.0
 _BLOCK_CELLS = 2**18
+# A scorer may hold a long vector for each segment of a batch.
+_BATCH_CELLS = 2**14
 
 
 class NoSegmentation(Exception):
@@ -55,6 +58,15 @@ class Lattice:
     def add_by_length(self, positions: Ints, table: Floats) -> None:
         """Add `table[positions[b] - positions[a]]` to every segment a:b."""
         _add_by_length(self.scores, positions[self.nodes], np.array(table, np.float64))
+
+    def add_by_segment(self, scorer: Callable[[Ints, Ints], Floats]) -> None:
+        """Add `scorer(starts, ends)` to the allowed segments, which it gets in batches."""
+        rows = max(1, _BATCH_CELLS // self.scores.shape[1])
+        for first in range(1, len(self.nodes), rows):
+            ends, back = np.nonzero(self.scores[first : first + rows] > -np.inf)
+            if len(ends):
+                ends += first
+                self.scores[ends, back] += scorer(self.nodes[ends - 1 - back], self.nodes[ends])
 
     def best(self) -> Ints:
         """The boundaries of the segmentation with the largest weight."""

@@ -7,6 +7,7 @@ COMPONENTS = {
         "Gives every utterance the same known probability of starting a topic.",
     ),
     "gamma": ("gamma:Gamma", "Gives topic lengths, in words, a Gamma distribution."),
+    "near": ("near:Near", "Favours boundaries near given times, such as those of slide changes."),
     "newpi": ("newpi:NewPi", "Gives each topic its own unknown probability of ending."),
     "newpi-dns": ("with_dns:NewPiDns", "Combines the priors newpi and dns."),
     "poisson": (

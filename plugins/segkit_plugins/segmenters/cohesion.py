@@ -9,6 +9,7 @@ import segkit
 from segkit import Floats, Ints
 from segkit_plugins.inference import (
     DEFAULT_SPAN,
+    PRIOR_METHODS,
     Evidence,
     Lattice,
     Posterior,
@@ -32,6 +33,7 @@ class Cohesion(segkit.Segmenter):
     """
 
     honours = frozenset({"topics", "min_length", "max_length", "priors", "features"})
+    prior_methods = PRIOR_METHODS
     default_priors = ("gamma",)
     default_features = (
         "cue-phrases:window=0w,likelihood=ranks",

@@ -15,7 +15,7 @@ from segkit.testing import check, general, verdicts
 from segkit.testing.conformance import CONTRACTS
 
 SAMPLES = Path(__file__).parents[2] / "samples"
-CHEAP = {"bayes": ":chains=2,sweeps=10"}
+CHEAP = {"bayes": ":chains=2,sweeps=10", "near": ":at=10s+40w"}
 BUILT_IN = [entry for entry in registry().entries() if entry.origin == "segkit-topics"]
 
 
@@ -69,6 +69,24 @@ def segmenter(boundaries, *honours, **fields):
 def trainable(fit, **members):
     namespace = {"segment": type(segmenter(lambda d: [])).segment, **members}
     return type("Faulty", (segkit.TrainableSegmenter,), {"fit": fit, **namespace})()
+
+
+def scoring(scorer):
+    return new("prior", segment_scorer=lambda self, document: scorer)
+
+
+def ignoring(method):
+    """A segmenter that claims a prior's method, and applies only its lengths."""
+
+    def segment(self, document, options):
+        return segkit.Segmentation.from_boundaries(range(10, len(document), 10), len(document))
+
+    claims = {"honours": {"priors"}, "prior_methods": {"log_length", method}}
+    return new("segmenter", segment=segment, **claims)
+
+
+def position(weights):
+    return new("prior", log_position=lambda self, document: weights(document))
 
 
 def noise(size=None):
@@ -159,6 +177,20 @@ BROKEN = [
     ("pickling", "cannot be pickled", Locked()),
     ("pickling", "after pickling", Forgetful()),
     ("parameters", "attrs field", Forgetful(2.0)),
+    ("shapes", "log_position on", position(lambda d: np.zeros(len(d) + 1))),
+    ("shapes", "not a function", scoring(np.zeros(3))),
+    ("shapes", "segment_scorer on", scoring(lambda starts, ends: 0.0)),
+    ("finite", "log_position on", position(lambda d: np.full(len(d), np.inf))),
+    ("finite", "segment_scorer on", scoring(lambda starts, ends: starts * np.nan)),
+    ("tiny", "one utterance", position(lambda d: np.convolve(d.word_counts, [1] * 5, "same"))),
+    ("untimed", "has no times", position(lambda d: d.timeline.starts)),
+    ("repeatable", "log_position on", position(lambda d: noise(len(d)))),
+    ("repeatable", "segment_scorer on", scoring(lambda starts, ends: noise(len(starts)))),
+    ("inputs", "log_position on", position(clearing)),
+    ("inputs", "segment_scorer on", scoring(lambda starts, ends: doubling(None, ends, None))),
+    ("sampling", "its own value", scoring(lambda starts, ends: starts - starts.mean())),
+    ("options", "a log_position that", ignoring("log_position")),
+    ("options", "a segment_scorer that", ignoring("segment_scorer")),
     ("effect", "does nothing", new("prior", log_lenght=doubling)),
     ("sampling", "its own value", new("prior", log_length=lambda s, n, size: -n / n.mean())),
     (

@@ -98,7 +98,7 @@ class Chain:
 
     def _redraw_odds(self, *, draw: bool) -> None:
         """Recompute the features' log odds. If `draw` is true, redraw their parameters first."""
-        self._odds.fill(0)
+        self._odds[:] = self.model.priors.openings[:-1]
         for index, evidence in enumerate(self.model.evidence):
             if draw:
                 self._parameters[index] = evidence.redrawn(

@@ -90,7 +90,8 @@ class TopicModel:
             return -np.inf
         lengths = np.take_along_axis(tables.lengths, np.diff(tables.positions[:, edges]), 1)
         mixtures = tables.topic_rising[np.diff(running[edges], axis=0)]
-        return float(lengths.sum() + mixtures.sum() + tables.counts[len(starts)])
+        openings = self.priors.openings[boundaries]
+        return float(lengths.sum() + mixtures.sum() + openings.sum() + tables.counts[len(starts)])
 
     def random_boundaries(self, rng: np.random.Generator) -> Ints:
         """A typical number of random boundaries that obey the limits, to start a chain."""

@@ -35,6 +35,7 @@ class Bayes(segkit.Segmenter):
     """
 
     honours = frozenset({"topics", "min_length", "max_length", "priors", "features"})
+    prior_methods = frozenset({"log_count", "log_length", "log_position"})
     default_priors = ("gamma:topic_words=700",)
     default_features = (
         "cue-phrases:window=0w",
@@ -174,6 +175,14 @@ class Bayes(segkit.Segmenter):
         return attrs.evolve(found, segments=tuple(segments))
 
 
+@attrs.frozen
+class _Positions(segkit.BoundaryPrior):
+    prior: segkit.BoundaryPrior
+
+    def log_position(self, document: segkit.Document) -> segkit.Floats:
+        return self.prior.log_position(document)
+
+
 class PooledRun(segkit.Segmenter):
     """Segments any of the pooled documents, or several joined, from one run over them all."""
 
@@ -184,9 +193,11 @@ class PooledRun(segkit.Segmenter):
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
         samples, running = self.within(document)
-        # The priors describe the whole pool and were applied in sampling, so they are dropped here.
+        # Counts and lengths describe the whole pool and were applied in sampling. Positions belong
+        # to each meeting, so the decoder must still avoid the forbidden ones.
+        priors = tuple(_Positions(p) for p in options.priors if "log_position" in p.defined_methods)
         return self.bayes.decoded(
-            self.run, samples, running, document, attrs.evolve(options, priors=())
+            self.run, samples, running, document, attrs.evolve(options, priors=priors)
         )
 
     def within(self, document: segkit.Document) -> tuple[list[Ints], Counts]:

@@ -15,6 +15,7 @@ from segkit import Floats, Ints
 from segkit_plugins.inference import (
     DEFAULT_SPAN,
     NEAR_WORDS,
+    PRIOR_METHODS,
     Evidence,
     Lattice,
     Loss,
@@ -43,6 +44,7 @@ class Crf(segkit.TrainableSegmenter):
     """
 
     honours = frozenset({"topics", "min_length", "max_length", "depth", "priors", "features"})
+    prior_methods = PRIOR_METHODS
     default_priors = ("gamma",)
     default_features = (
         "cue-words",

@@ -41,9 +41,13 @@ def fit(
     nested = {
         e.meeting for e in examples if e.reference.flattened().boundaries != e.reference.boundaries
     }
+    # A prior that reads the transcript would not find its places, times or fields in a variant.
+    variants = all(p.defined_methods <= {"log_count", "log_length"} for p in options.priors)
     for depth in range(2 if nested else 1):
         lattices = {}
         for example, scores in zip(examples, held_out, strict=True):
+            if not (example.original or (variants and _suits(example, options))):
+                continue
             marks = (example.reference.flattened() if depth else example.reference).boundaries
             if depth == 0 or (example.meeting in nested and marks != example.reference.boundaries):
                 marked_lattice = LatticeExample.of(
@@ -53,8 +57,12 @@ def fit(
                     lattices[marked_lattice] = (example, marks)
         guess = EngineWeights(levels[0].weights if levels else FIRST_WEIGHTS, {})
         level = fit_potentials(list(lattices), levels[depth] if depth < len(levels) else guess)
-        levels[depth : depth + 1] = [_calibrated(level, lattices, loss)]
+        levels[depth : depth + 1] = [_calibrated(level, lattices, options, loss)]
     return State(network, tuple(levels))
+
+
+def _suits(example: Example, options: segkit.Options) -> bool:
+    return all(prior.needs <= example.document.provides for prior in options.priors)
 
 
 def _cross_fitted_network(
@@ -89,6 +97,7 @@ def _cross_fitted_network(
 def _calibrated(
     level: EngineWeights,
     lattices: dict[LatticeExample, tuple[Example, tuple[int, ...]]],
+    options: segkit.Options,
     loss: Loss,
 ) -> EngineWeights:
     """The level with a logistic regression of whether its boundaries were right."""
@@ -96,7 +105,7 @@ def _calibrated(
     for marked_lattice, (example, marks) in lattices.items():
         document, posterior = example.document, marked_lattice.weighted(level.weights).posterior()
         nearby, places = logit(nearby_probabilities(posterior, document)), document.words.offsets
-        for found in least_error(posterior, document, segkit.Options(), loss):
+        for found in least_error(posterior, document, options, loss):
             odds.append(nearby[found])
             right.append(
                 any(

@@ -54,18 +54,24 @@ class LatticeExample:
         places, offsets = potentials.peaks(document, scores, spacing), document.words.offsets
         if len(places) == 0:
             return None
-        path = np.unique(
-            [
-                0,
-                *(potentials.nearest(document, places, np.array(marks, np.int64)) + 1),
-                len(places) + 1,
-            ]
-        )
+        marked = np.array(marks, np.int64)
+
+        def path_through(places: Ints) -> Ints:
+            return np.unique(
+                [0, *potentials.nearest(document, places, marked) + 1, len(places) + 1]
+            )
+
+        path = path_through(places)
         longest = np.diff(offsets[np.concatenate(([0], places, [len(document)]))[path]]).max()
         lattice = solve(
             document, options, lambda lattice: lattice, places, max(DEFAULT_SPAN, int(longest))
         )
-        band = lattice.scores.shape[1]
+        # A prior on position may add candidates, and a mark moves to one that it allows.
+        places, band = lattice.nodes[1:-1], lattice.scores.shape[1]
+        allowed = np.flatnonzero(np.isfinite(lattice.scores[1:-1]).any(1)) + 1
+        if len(allowed) == 0:
+            return None
+        path = np.array([0, *allowed, len(places) + 1])[path_through(lattice.nodes[allowed])]
         cells = np.flatnonzero(np.isfinite(lattice.scores))
         wanted = path[1:] * band + np.diff(path) - 1
         if not np.isin(wanted, cells).all():
