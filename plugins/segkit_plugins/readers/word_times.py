@@ -2,10 +2,10 @@
 
 import math
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import TypeAlias
 
 import attrs
@@ -27,11 +27,11 @@ _LONGEST_WORD = 100
 _UNSPACED = re.compile("[\u0e01-\u0e5b\u3001\u3041-\u30ff\u3400-\u9fff，]")
 
 
-def split_at_words(whole: segkit.Utterance, words: Sequence[Hint], closed: bool = False) -> Turn:
+def split_at_words(whole: segkit.Utterance, words: Sequence[Hint], by_phrase: bool = False) -> Turn:
     """Cut a text where its words begin. Words that it lacks, and stray times, are passed over.
 
-    `closed` says that the text holds only whole sentences. If it is also short, `regroup` can cut
-    it only at a mark or a long pause, so the far cheaper phrases between those stay in one piece.
+    `by_phrase` says that no sentence here is so long that `regroup` must cut it. It then cuts only
+    at a mark or a long pause, so the words between those stay in one piece, which is much faster.
     """
     if not words:
         return [whole]
@@ -40,7 +40,7 @@ def split_at_words(whole: segkit.Utterance, words: Sequence[Hint], closed: bool 
         parts = list(words)
     else:
         parts = _aligned(" ".join(tokens), words)
-    if closed and len(tokens) <= MAX_WORDS and not _UNSPACED.search(whole.text):
+    if by_phrase and not _UNSPACED.search(whole.text):
         parts = _phrases(parts)
     low = -math.inf if whole.start is None else whole.start
     high = math.inf if whole.end is None else whole.end
@@ -59,6 +59,18 @@ def split_at_words(whole: segkit.Utterance, words: Sequence[Hint], closed: bool 
             end = None
         turn.append(segkit.Utterance(text, start, end, speaker))
     return turn
+
+
+def in_short_sentences(texts: Sequence[str]) -> list[bool]:
+    """For each of these consecutive texts, whether all the sentences that touch it are short."""
+    whole = " ".join(texts)
+    offsets = list(accumulate((len(text) + 1 for text in texts), initial=0))
+    is_short = [True] * len(texts)
+    for low, high in pairwise([0, *sentence_starts(whole), len(whole)]):
+        if whole.count(" ", low, high) >= MAX_WORDS:
+            for index in range(bisect_right(offsets, low) - 1, bisect_left(offsets, high)):
+                is_short[index] = False
+    return is_short
 
 
 def _phrases(words: Sequence[Hint]) -> list[Hint]:

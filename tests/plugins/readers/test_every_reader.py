@@ -13,7 +13,7 @@ import pytest
 import segkit
 from documents import read, word_file, words
 from segkit_plugins.readers.regroup import regroup
-from segkit_plugins.readers.word_times import split_at_words
+from segkit_plugins.readers.word_times import in_short_sentences, split_at_words
 
 
 def clock(time, mark="."):
@@ -301,8 +301,14 @@ def test_phrases_give_the_same_utterances_as_single_words():
     generator = random.Random(0)
     for _ in range(200):
         hints, time = [], 0.0
-        for word in [*generator.choices(WORDS, k=generator.randint(0, 45)), "done."]:
+        for word in generator.choices([*WORDS, *["moss"] * 30], k=generator.randint(2, 90)):
             time += generator.choice([0.5, 0.5, 0.5, 1, 3])
             hints.append((word, time, time + 0.5))
-        whole = segkit.Utterance(" ".join(word for word, *_ in hints), 0, time + 1)
-        assert regroup(split_at_words(whole, hints, True)) == regroup(split_at_words(whole, hints))
+        cut = generator.randrange(1, len(hints))
+        parts = hints[:cut], hints[cut:]
+        texts = [" ".join(word for word, *_ in part) for part in parts]
+        phrases, single = [], []
+        for text, part, is_short in zip(texts, parts, in_short_sentences(texts), strict=True):
+            phrases += split_at_words(segkit.Utterance(text), part, is_short)
+            single += split_at_words(segkit.Utterance(text), part)
+        assert regroup(phrases) == regroup(single)

@@ -27,8 +27,13 @@ from segkit_plugins.readers.json.words import (
     words_within,
 )
 from segkit_plugins.readers.names import carried_forward, finished_transcript
-from segkit_plugins.readers.sentences import MARKS
-from segkit_plugins.readers.word_times import Turn, joined_unspaced, regroup_turns, turns_of
+from segkit_plugins.readers.word_times import (
+    Turn,
+    in_short_sentences,
+    joined_unspaced,
+    regroup_turns,
+    turns_of,
+)
 
 # Records that average fewer bytes than this are words.
 _WORD_BYTES = 12
@@ -259,5 +264,5 @@ def _turns(records: Sequence[Said], shape: Shape) -> list[Turn]:
     if size < _WORD_BYTES * len(records) and not any(record.words for record in records):
         lanes = (whole_words(lane, shape.tokens) for lane in _lanes(records))
         return turns_of(map(joined_unspaced, lanes))
-    ends = [True, *((record.text or "").endswith(MARKS) for record in records)]
-    return [t for i, record in enumerate(records) for t in turns_in(record, ends[i] & ends[i + 1])]
+    short = in_short_sentences([" ".join((record.text or "").split()) for record in records])
+    return [turn for pair in zip(records, short, strict=True) for turn in turns_in(*pair)]

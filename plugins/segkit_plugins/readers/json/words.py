@@ -63,10 +63,10 @@ def whole_words(records: Sequence[Said], tokens: bool = False) -> list[segkit.Ut
     return pieces
 
 
-def turns_in(record: Said, closed: bool) -> list[Turn]:
+def turns_in(record: Said, by_phrase: bool) -> list[Turn]:
     """A record's turns, cut at its words. The words name the speakers if the record does not.
 
-    `closed` says that the record holds only whole sentences.
+    `by_phrase` is passed on to `split_at_words`.
     """
     whole, words = piece(record), record.words
     if not whole.text.strip() and words:
@@ -80,7 +80,7 @@ def turns_in(record: Said, closed: bool) -> list[Turn]:
         return turns_of([turn])
     by_word = record.speaker is None and any(map(_SPEAKER, words))
     hints = [(word.text, word.start, word.end) for word in words if word.text and word.text.strip()]
-    turn = split_at_words(whole, hints, closed and not by_word)
+    turn = split_at_words(whole, hints, by_phrase and not by_word)
     if not by_word:
         return [turn]
     words = [word for word in words if word.text and word.text.strip()]
