@@ -40,7 +40,7 @@ TABLE_2 = {
 }
 BEST, WITH_ALL = "0.26 / 0.33", "0.28 / 0.36"
 # The paper's text gives figures for one removal, and the direction of three.
-WITHOUT = {"lexical-cohesion": "0.37 / 0.41"} | dict.fromkeys(
+WITHOUT = {"cohesion-depth": "0.37 / 0.41"} | dict.fromkeys(
     ("overlap", "mean-length", "median-length"), "better"
 )
 NOWHERE = np.zeros(0, np.int64)
@@ -65,9 +65,11 @@ class Report:
         )
         for title, section in {
             "Table I: segmentation strategies": self._strategies,
+            "The chain's start": self._starts,
             "Distances to the nearest boundary found": self._distances,
             "Removing features": self._ablation,
             "Text against features": self._text_and_features,
+            "Three seeds": self._seeds,
             "Pk over words": self._over_words,
             "Smoothing and more samples": self._smoothing_and_samples,
             "Table II: hyperparameters": self._hyperparameters,
@@ -107,6 +109,17 @@ class Report:
             self.folder / "dowman-segmentations.png",
         )
         return self._table(["strategy", "features", "% boundaries (paper)"], rows)
+
+    def _starts(self) -> str:
+        rows: list[Row] = []
+        for name in ("Poisson", "Poisson-DNS", "DNS"):
+            for label, features in {"none": (), "all": ALL}.items():
+                condition = evolve(self.best, prior=name.lower(), features=features)
+                for words in (700, 1400, 2800):
+                    run = self.protocol.run(evolve(condition, start_words=words))
+                    cells = [name, label, words, f"{run.percent:.2f}"]
+                    rows.append((cells, self.protocol.cut(run.chances), None))
+        return self._table(["strategy", "features", "start_words", "% boundaries"], rows)
 
     def _distances(self) -> str:
         reference = self.protocol.reference
@@ -155,6 +168,24 @@ class Report:
                 (["text"], self._found(features=()), "0.32 / 0.39"),
                 (["the four useful features"], self._found(vocabulary="none"), "0.27 / 0.34"),
                 (["both"], self._found(), BEST),
+            ],
+        )
+
+    def _seeds(self) -> str:
+        changes: dict[str, dict[str, object]] = {
+            "text": {"features": ()},
+            "the four useful features": {"vocabulary": "none"},
+            "both": {},
+            "text and all features": {"features": ALL},
+            "text and all but cohesion": {"features": ALL[:-1]},
+        }
+        seeds = range(self.best.seed, self.best.seed + 3)
+        return self._table(
+            ["evidence", "seed"],
+            [
+                ([name, seed], self._found(seed=seed, **change), None)
+                for name, change in changes.items()
+                for seed in seeds
             ],
         )
 

@@ -17,7 +17,7 @@ from segkit import Floats, Ints
 from segkit_plugins.segmenters.bayes.segmenter import Bayes, PooledRun
 
 # These are the windows of Galley et al. Their windows for cohesion count speaker turns, which we
-# convert to words.
+# convert to words. The paper's "LCSeg cohesion" is read as the depth score and not as the cosine.
 FEATURES: dict[str, dict[str, str]] = {
     "cue-phrases": {"window": "5s"},
     "silence": {"window": "30s"},
@@ -25,9 +25,9 @@ FEATURES: dict[str, dict[str, str]] = {
     "speaker-activity": {"window": "5s"},
     "mean-length": {"window": "30s"},
     "median-length": {"window": "30s"},
-    "lexical-cohesion": {},
+    "cohesion-depth": {},
 }
-USEFUL = ("cue-phrases", "silence", "speaker-activity", "lexical-cohesion")
+USEFUL = ("cue-phrases", "silence", "speaker-activity", "cohesion-depth")
 CLOSE_UP = 20
 
 
@@ -38,6 +38,7 @@ class Condition:
     sweeps: int
     seed: int
     samples: int = 200
+    start_words: int = 1400
     prior: str = "dns"
     features: tuple[str, ...] = USEFUL
     vocabulary: str = "all"
@@ -53,7 +54,7 @@ class Condition:
 
     def segmenter(self) -> Bayes:
         """One chain, which keeps its samples from the last two thirds."""
-        shared = ("sweeps", "samples", "vocabulary", "alpha", "beta")
+        shared = ("sweeps", "samples", "start_words", "vocabulary", "alpha", "beta")
         fixed = {"latent_topics": 10, "chains": 1, "burn_in": 1 / 3, "directed": False}
         return Bayes(decode="cut", **fixed, **{name: getattr(self, name) for name in shared})
 

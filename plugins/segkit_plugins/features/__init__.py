@@ -1,6 +1,10 @@
 """The built-in features, as name: ("module:Class", summary)."""
 
 COMPONENTS = {
+    "cohesion-depth": (
+        "cohesion_depth:CohesionDepth",
+        "Measures how deeply lexical cohesion dips, which is LCSeg's score for a boundary.",
+    ),
     "cue-phrases": (
         "cue_phrases:CuePhrases",
         "Counts the nearby utterances that open with a cue phrase.",

@@ -38,23 +38,6 @@ def capped_words(words: int, fraction: float, document: segkit.Document, topics:
     return max(1, min(words, int(fraction * document.size.words / (topics or 4))))
 
 
-def depth_scores(similarities: Floats) -> Floats:
-    """The depth of each local minimum of the curve, and 0 at every other place.
-
-    The depth of a minimum m between the nearest maxima l and r is (l + r - 2m) / 2. A flat minimum
-    counts once, at its middle. The ends of the curve never count as minima.
-    """
-    starts = np.flatnonzero(np.diff(similarities, prepend=np.inf))
-    levels, middles = similarities[starts], (starts + np.append(starts[1:], len(similarities))) // 2
-    rising = np.diff(levels) > 0
-    turns = np.flatnonzero(rising[1:] != rising[:-1]) + 1
-    depths = np.zeros(len(similarities))
-    if len(turns):
-        heights = levels[np.concatenate(([0], turns, [-1]))]
-        depths[middles[turns]] = ((heights[:-2] + heights[2:]) / 2 - heights[1:-1]).clip(0)
-    return depths
-
-
 def spaced(peaks: Floats, document: segkit.Document, apart: segkit.Length) -> Floats:
     """Keep the peaks from the highest down, and drop any within `apart` of one that is kept."""
     first, last = (ends.tolist() for ends in around(document, apart))

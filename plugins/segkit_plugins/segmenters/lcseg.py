@@ -5,13 +5,13 @@ import numpy as np
 
 import segkit
 from segkit import Floats
+from segkit_plugins.features.cohesion_depth import depth_scores
 from segkit_plugins.features.lexical_cohesion import LexicalCohesion, chains
 from segkit_plugins.features.utterance_windows import around
 from segkit_plugins.segmenters.dips import (
     HONOURED,
     at_dips,
     capped_words,
-    depth_scores,
     optional_length_parameter,
 )
 

@@ -5,8 +5,9 @@ import numpy as np
 
 import segkit
 from segkit import Floats
+from segkit_plugins.features.cohesion_depth import depth_scores
 from segkit_plugins.features.word_windows import sliding_cosines
-from segkit_plugins.segmenters.dips import HONOURED, at_dips, capped_words, depth_scores, spaced
+from segkit_plugins.segmenters.dips import HONOURED, at_dips, capped_words, spaced
 
 # Hearst keeps boundaries three sequences apart.
 _SEQUENCES_APART = 3

@@ -7,7 +7,8 @@ from nltk.tokenize.texttiling import TextTilingTokenizer
 
 import segkit
 from segkit.testing import all_segmentations, synthetic_meeting
-from segkit_plugins.segmenters.dips import at_dips, depth_scores, spaced
+from segkit_plugins.features.cohesion_depth import depth_scores
+from segkit_plugins.segmenters.dips import at_dips, spaced
 from segkit_plugins.segmenters.texttiling import gap_scores
 from tiny import ENGLISH, document_of, tiny_transcript
 

@@ -34,7 +34,7 @@ class Chain:
         counts = np.bincount(cells, minlength=types * model.topics)
         self._word_topic = counts.astype(np.float64) + model.beta
         self._opens = np.zeros(size + 1, np.bool_)
-        self._opens[[0, *model.random_boundaries(rng), size]] = True
+        self._opens[[0, *model.random_boundaries(rng, schedule.start_words), size]] = True
         self._odds, self._scratch = np.zeros(size), np.zeros(size + 1)
         self._parameters = [
             evidence.first_parameters(len(self.boundaries) + 1, rng) for evidence in model.evidence

@@ -15,7 +15,7 @@ from segkit_plugins.segmenters.bayes.token_sweep import Indexes
 
 # A chain starts with several segments even in a short meeting, because it removes a boundary more
 # easily than it finds one.
-_WORDS_PER_SEGMENT, _SEVERAL, _FEWEST_WORDS = 1400, 8, 300
+_SEVERAL, _FEWEST_WORDS = 8, 300
 
 
 @attrs.frozen(eq=False)
@@ -93,11 +93,11 @@ class TopicModel:
         openings = self.priors.openings[boundaries]
         return float(lengths.sum() + mixtures.sum() + openings.sum() + tables.counts[len(starts)])
 
-    def random_boundaries(self, rng: np.random.Generator) -> Ints:
-        """A typical number of random boundaries that obey the limits, to start a chain."""
+    def random_boundaries(self, rng: np.random.Generator, spacing: int) -> Ints:
+        """Random boundaries that obey the limits, about `spacing` words apart, to start a chain."""
         document, size = self.document, len(self.document)
         words = document.size.words
-        usual = max(1, words // _WORDS_PER_SEGMENT, min(_SEVERAL, words // _FEWEST_WORDS))
+        usual = max(1, words // spacing, min(_SEVERAL, words // _FEWEST_WORDS))
         count = self.options.topics or min(usual, size)
         boundaries = np.sort(rng.choice(size - 1, count - 1, replace=False)) + 1
         if self.log_weight(boundaries, np.zeros((size + 1, 1), np.int32)) > -np.inf:

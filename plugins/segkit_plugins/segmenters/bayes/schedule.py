@@ -16,6 +16,7 @@ class Schedule:
     samples: int
     refresh: int
     moves: Sequence[str]
+    start_words: int
 
     @property
     def kept(self) -> range:

@@ -86,6 +86,12 @@ class Bayes(segkit.Segmenter):
         "The moves that change boundaries. If the number of topics is given, relocate "
         "replaces flip.",
     )
+    start_words: int = segkit.parameter(
+        1400,
+        "If the number of topics is not given, each chain starts with a random boundary for about "
+        "this many words. If changing it changes the result, the chains have not converged.",
+        least=1,
+    )
     threads: int = segkit.parameter(
         0,
         "How many chains run at once, or 0 for one on each core. It does not change the result.",
@@ -144,7 +150,14 @@ class Bayes(segkit.Segmenter):
             )
         moves = ["relocate" if move == "flip" and options.topics else move for move in self.moves]
         return Schedule(
-            self.chains, self.threads, self.sweeps, self.burn_in, self.samples, self.refresh, moves
+            self.chains,
+            self.threads,
+            self.sweeps,
+            self.burn_in,
+            self.samples,
+            self.refresh,
+            moves,
+            self.start_words,
         )
 
     def decoded(

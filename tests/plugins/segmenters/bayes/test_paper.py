@@ -44,7 +44,7 @@ def test_an_interrupted_run_goes_on(dowman, monkeypatch, tmp_path):
     dowman.main()
     assert len(runs) == len(list((tmp_path / "cells").rglob("output.pkl"))) + 1
     report = (tmp_path / "dowman.md").read_text("utf-8")
-    assert report.count("\n## ") == report.count("| `none` |") == 7
+    assert report.count("\n## ") == report.count("| `none` |") == 9
     assert len(list(tmp_path.glob("*.png"))) >= 2
 
 
