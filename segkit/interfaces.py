@@ -28,18 +28,29 @@ PRIOR_METHODS = ("log_count", "log_length", "log_position", "segment_scorer")
 
 
 def parameter(
-    default: Any, help: str, *, above: Any = None, least: Any = None, below: Any = None
+    default: Any,
+    help: str,
+    *,
+    above: Any = None,
+    least: Any = None,
+    below: Any = None,
+    secret: bool | None = None,
 ) -> Any:
     """A component's parameter, with help for `plugins show` and bounds that None may ignore.
 
-    If the default is a `Length`, text such as `30s` is accepted too.
+    If the default is a `Length`, text such as `30s` is accepted too. A `secret` is never
+    printed or stored. Unless `secret` is given, a name such as `api_key` or `password` decides.
     """
     bounds = {attrs.validators.gt: above, attrs.validators.ge: least, attrs.validators.lt: below}
     checks = [check(bound) for check, bound in bounds.items() if bound is not None]
     validator = attrs.validators.optional(checks) if checks else None
     converter = Length.parse if isinstance(default, Length) else None
     return attrs.field(
-        default=default, validator=validator, converter=converter, metadata={"help": help}
+        default=default,
+        validator=validator,
+        converter=converter,
+        repr=not secret,
+        metadata={"help": help, "secret": secret},
     )
 
 

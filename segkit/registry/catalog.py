@@ -10,6 +10,7 @@ import attrs
 from segkit.errors import OptionError
 from segkit.interfaces import KINDS
 from segkit.io.display import table
+from segkit.registry.redaction import is_secret
 from segkit.registry.registry import Entry
 from segkit.registry.specs import build, parameters_of, spelt
 
@@ -52,14 +53,17 @@ def declarations(entry: Entry) -> dict[str, list[str]]:
 def parameter_rows(cls: type) -> list[tuple[str, str, str]]:
     """Each parameter's name, default and help."""
     return [
-        (name, _default(field.default), field.metadata.get("help", ""))
+        (name, _default(field), field.metadata.get("help", ""))
         for name, field in parameters_of(cls).items()
     ]
 
 
-def _default(value: object) -> str:
+def _default(field: "attrs.Attribute[object]") -> str:
+    value = field.default
     if value is attrs.NOTHING:
         return "(required)"
+    if is_secret(field):
+        return "(secret)"
     return "(computed)" if isinstance(value, attrs.Factory) else spelt(value)  # type: ignore[arg-type]
 
 

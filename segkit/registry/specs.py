@@ -19,6 +19,7 @@ from segkit.data.segmenter_options import HONOURABLE
 from segkit.errors import OptionError, PluginError, SegkitError, error_message, unknown
 from segkit.interfaces import PRIOR_METHODS, Component, Feature, FeatureLikelihood
 from segkit.registry.blame import blame, kind_and_name
+from segkit.registry.redaction import HIDDEN, is_secret, without_secrets
 from segkit.registry.registry import name_of, registry
 
 Spec: TypeAlias = str | Mapping[str, Any] | Component
@@ -44,16 +45,18 @@ def parse(spec: str | Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     if isinstance(spec, Mapping):
         given = dict(spec)
         if not isinstance(given.get("name"), str):
-            raise OptionError(f"the component {given} needs a name")
+            raise OptionError(f"the component with the keys {', '.join(given)} needs a name")
         return given.pop("name"), given
     name, _, rest = spec.partition(":")
     given = {}
     for pair in _split(rest, ","):
         key, equals, value = pair.partition("=")
         if not equals:
-            raise OptionError(f"in {spec!r}, write {pair!r} as key=value (join list items with +)")
+            # It may be the rest of a secret that holds a comma, so it is not quoted.
+            place = f"what follows {list(given)[-1]}" if given else "the first parameter"
+            raise OptionError(f"in {name!r}, write {place} as key=value (join list items with +)")
         if key.strip() in given:
-            raise OptionError(f"in {spec!r}, {key!r} is given twice")
+            raise OptionError(f"in {name!r}, {key!r} is given twice")
         given[key.strip()] = value.strip()
     return name.strip(), given
 
@@ -75,12 +78,15 @@ def build(kind: type[C], spec: Spec) -> C:
         parameters_of(type(spec))  # This refuses a class whose parameters would not work.
         return _completed(spec)
     if not isinstance(spec, str | Mapping):
-        raise OptionError(f"{spec!r} is neither a spec nor an instance of segkit.{kind.__name__}")
+        shown = without_secrets(repr(spec))
+        raise OptionError(f"{shown} is neither a spec nor an instance of segkit.{kind.__name__}")
     name, given = parse(re.sub(r"^\((.*)\)$", r"\1", spec) if isinstance(spec, str) else spec)
     cls = registry().find(name, kind.kind).load()
     label = f"{kind.kind} {name!r}"
     fields = parameters_of(cls)
     arguments = {}
+    hidden = {key for key, field in fields.items() if is_secret(field)}
+    secrets = [value for key, value in given.items() if key.replace("-", "_") in hidden]
     try:
         for key, value in given.items():
             field = fields.get(key.replace("-", "_"))
@@ -96,13 +102,13 @@ def build(kind: type[C], spec: Spec) -> C:
         likelihood = arguments.pop("likelihood", None) if is_plain else None
         return _completed(typing.cast(C, cls(**arguments)), likelihood)
     except ValueError as error:
-        raise OptionError(
-            f"{label}: {error.args[0] if error.args else 'a value is invalid'}"
-        ) from None
+        cause = str(error.args[0]) if error.args else "a value is invalid"
+        raise OptionError(f"{label}: {without_secrets(cause, secrets)}") from None
     except SegkitError:
         raise
     except Exception as error:
-        raise PluginError(f"{label} cannot be built: {error_message(error)}") from error
+        cause = without_secrets(error_message(error), secrets)
+        raise PluginError(f"{label} cannot be built: {cause}") from (None if secrets else error)
 
 
 def _completed(component: C, likelihood: Spec | None = None) -> C:
@@ -222,24 +228,28 @@ def _number(value: Any, target: type, key: str) -> Any:
 
 
 def describe(value: Any) -> Any:
-    """A component as plain data with every parameter, which `build` reads back."""
+    """A component as plain data with every parameter but its secrets, which `build` reads back."""
     if isinstance(value, Component):
         fields = parameters_of(type(value))
-        filled = {key: describe(getattr(value, field.name, None)) for key, field in fields.items()}
+        filled = {
+            key: describe(getattr(value, field.name, None))
+            for key, field in fields.items()
+            if not is_secret(field)
+        }
         return {"name": name_of(value), **filled}
     if isinstance(value, tuple | list):
         return [describe(item) for item in value]
-    if value is None or isinstance(value, bool | str):
+    if value is None or isinstance(value, bool):
         return value
     if isinstance(value, numbers.Real):
         return int(value) if isinstance(value, numbers.Integral) else float(value)
-    return str(value)
+    return without_secrets(str(value))
 
 
 def label_of(component: Component) -> str:
     """The shortest spec for a component: its name and the parameters that are not the default."""
     changed = [
-        f"{key}={spelt(value)}"
+        f"{key}={HIDDEN if is_secret(field) else spelt(value)}"
         for key, field in parameters_of(type(component)).items()
         if (value := getattr(component, field.name, None)) != field.default
     ]
@@ -253,4 +263,6 @@ def spelt(value: Any) -> str:
         return f"({label})" if ":" in label else label
     if isinstance(value, tuple | list):
         return "+".join(map(spelt, value))
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return without_secrets(str(value))

@@ -10,6 +10,7 @@ import attrs
 
 from segkit.errors import error_message
 from segkit.interfaces import KINDS
+from segkit.registry.redaction import HIDDEN, secrets_of
 from segkit.registry.registry import name_of, registry
 from segkit.registry.specs import build, describe
 from segkit.testing.subject import Broken, Call, Skipped, Subject, demand, leaves
@@ -77,7 +78,9 @@ def parameters(subject: Subject) -> None:
     if name_of(component) not in {entry.name for entry in registry().entries(component.kind)}:
         raise Skipped("only a registered component can be read back; see segkit.register")
     saved = json.loads(json.dumps(describe(component), allow_nan=False))
-    rebuilt = build(KINDS[component.kind], saved)
+    if HIDDEN in json.dumps(saved):
+        raise Skipped("the credentials in its parameters are not saved")
+    rebuilt = build(KINDS[component.kind], saved | secrets_of(component))
     demand(describe(rebuilt) == saved, f"{saved} reads back as {describe(rebuilt)}")
     calls = subject.calls()[:1], subject.calls()[:1]
     demand(
