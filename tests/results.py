@@ -68,6 +68,7 @@ def awkward_result(seed, *, times=True, speakers=True):
             0.5,
             (),
             {"evidence": {awkward(rng): 1}},
+            awkward(rng),
         )
         for start in (0, 3, 6)
     )

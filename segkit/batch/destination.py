@@ -50,7 +50,8 @@ class Destination:
 
     def _record(self, path: Path, content: str | bytes, item: Item) -> Record:
         origin = relative_path(item.name, path)
-        return Record(path.name, digest(content), origin, item.digest, self.fingerprint)
+        settings = "provisional" if item.provisional else self.fingerprint
+        return Record(path.name, digest(content), origin, item.digest, settings)
 
 
 @attrs.define

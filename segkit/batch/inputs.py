@@ -34,6 +34,7 @@ class Item:
         named: Whether the user named this very file, so that it must be a transcript.
         meeting: The id that `--meetings` is matched against, once it is known.
         digest: That of the input's content, once it is known.
+        provisional: Whether its result is to be made again by the next run.
     """
 
     name: str
@@ -42,6 +43,7 @@ class Item:
     named: bool = False
     meeting: str | None = None
     digest: str = ""
+    provisional: bool = False
 
     def failed(self, error: Exception) -> Item:
         """The item with the outcome of an error."""

@@ -101,7 +101,8 @@ class _Work:
         except Exception as error:
             return item.failed(error)
         outcome = Outcome(transcript.name, "done", content=content, notes=result.notes)
-        return attrs.evolve(item, content=outcome, meeting=transcript.id)
+        provisional = result.segmentation.provisional
+        return attrs.evolve(item, content=outcome, meeting=transcript.id, provisional=provisional)
 
     def pooled_over(self, items: Sequence[Item]) -> _Work:
         """The work with a segmenter that has seen all the meetings."""

@@ -26,9 +26,10 @@ def to_jsonl(transcript: Transcript, marks: Segmentation | None = None) -> str:
         }
         rows.append({key: value for key, value in fields.items() if value is not None})
     for segment in marks.segments if marks else ():
-        rows[segment.start_index]["topic"] = segment.title
-        for child in segment.subsegments:
-            rows[child.start_index]["subtopic"] = child.title
+        for level, part in [("topic", segment), *(("subtopic", c) for c in segment.subsegments)]:
+            rows[part.start_index][level] = part.title
+            if part.summary:
+                rows[part.start_index][f"{level}_summary"] = part.summary
     for last, row in pairwise(rows):
         # A title that repeats the line above would be read as the same topic going on.
         if opens := [key for key in _LEVELS if _plain(last, key) == _plain(row, key) != ""]:

@@ -21,6 +21,7 @@ class Segment:
         confidence: The chance that a topic opens at or near `start_index`, if known.
         subsegments: Nothing, or segments that tile this one, indexed like it.
         details: Plain data that the segmenter adds, such as a topic mixture.
+        summary: A sentence or two about it, if the titler gives one.
     """
 
     start_index: int
@@ -30,6 +31,7 @@ class Segment:
     confidence: float | None = None
     subsegments: tuple[Segment, ...] = ()
     details: Mapping[str, Any] = attrs.field(factory=dict, hash=False)
+    summary: str = ""
 
     def __attrs_post_init__(self) -> None:
         if not 0 <= self.start_index < self.end_index:
@@ -53,12 +55,15 @@ class Segmentation:
         probabilities: Shape (utterances,): the chance that each opens a segment; entry 0 is 0.
         notes: What the user should know about this result.
         details: Plain data that the segmenter adds, such as diagnostics.
+        provisional: Whether a passing fault, such as a server that was down, left it incomplete.
+            A rerun over a folder then makes it again.
     """
 
     segments: tuple[Segment, ...]
     probabilities: Floats | None = attrs.field(default=None, eq=False, repr=False)
     notes: tuple[str, ...] = ()
     details: Mapping[str, Any] = attrs.field(factory=dict, hash=False)
+    provisional: bool = False
 
     def __attrs_post_init__(self) -> None:
         if not self.segments:

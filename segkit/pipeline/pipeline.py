@@ -182,7 +182,10 @@ def _titled(titler: Titler, document: Document, segmentation: Segmentation) -> S
         segments = tuple(map(_merged, segmentation.segments, titled.segments))
     notes = tuple(dict.fromkeys(segmentation.notes + titled.notes))
     details = {**segmentation.details, **titled.details}
-    return attrs.evolve(segmentation, segments=segments, notes=notes, details=details)
+    provisional = segmentation.provisional or titled.provisional
+    return attrs.evolve(
+        segmentation, segments=segments, notes=notes, details=details, provisional=provisional
+    )
 
 
 def _merged(given: Segment, titled: Segment) -> Segment:
@@ -192,6 +195,7 @@ def _merged(given: Segment, titled: Segment) -> Segment:
         titled,
         title=given.title or titled.title,
         keywords=given.keywords or titled.keywords,
+        summary=given.summary or titled.summary,
         confidence=given.confidence,
         subsegments=tuple(map(_merged, given.subsegments, titled.subsegments)) or given.subsegments,
         details={**given.details, **titled.details},

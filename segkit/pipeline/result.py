@@ -36,6 +36,7 @@ class Topic:
     utterances: tuple[Utterance, ...] = attrs.field(repr=False)
     subsegments: tuple[Topic, ...] = attrs.field(repr=False)
     details: Mapping[str, Any] = attrs.field(repr=False, hash=False)
+    summary: str = ""
 
     @property
     def text(self) -> str:

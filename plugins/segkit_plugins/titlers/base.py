@@ -46,10 +46,14 @@ class Naming:
         titles: Best first. The topic gets the first that no other topic has. If there is none, it
             gets the default titler's.
         note: Something that the user should know. Equal notes are shown once.
+        summary: A sentence or two about the topic.
+        provisional: Whether a passing fault kept the titler from doing its work.
     """
 
     titles: Iterable[str] = ()
     note: str = ""
+    summary: str = ""
+    provisional: bool = False
 
 
 @attrs.frozen
@@ -63,6 +67,11 @@ class TopicTitler(segkit.Titler):
         """One naming for each topic. The top-level topics come first, and then the sub-topics."""
 
     @property
+    def summarises(self) -> bool:
+        """Whether `name` also gets the topics that have a title but no summary."""
+        return False
+
+    @property
     def keyword_length(self) -> int:
         """The largest number of words in a keyword."""
         return 3
@@ -71,13 +80,19 @@ class TopicTitler(segkit.Titler):
         self, document: segkit.Document, segmentation: segkit.Segmentation
     ) -> segkit.Segmentation:
         topics = list(self._walk(document, segmentation))
-        untitled = [topic for topic in topics if not topic.segment.title]
+        untitled = [
+            topic
+            for topic in topics
+            if not topic.segment.title or (self.summarises and not topic.segment.summary)
+        ]
         namings = self.name(document, untitled) if untitled else ()
         named = dict(zip(untitled, namings, strict=True))
         taken = {topic.segment.title.casefold() for topic in topics}
         done = []
         for topic in topics:
             segment = topic.segment
+            if topic in named and not segment.summary:
+                segment = attrs.evolve(segment, summary=named[topic].summary)
             keywords = tuple(phrase.text for phrase in topic.phrases[: self.keywords])
             title = segment.title or _unused(topic, named[topic].titles, taken)
             taken.add(title.casefold())
@@ -88,7 +103,10 @@ class TopicTitler(segkit.Titler):
             for parent in done[: len(segmentation.segments)]
         )
         notes = dict.fromkeys([*segmentation.notes, *(n.note for n in named.values() if n.note)])
-        return attrs.evolve(segmentation, segments=segments, notes=tuple(notes))
+        provisional = segmentation.provisional or any(n.provisional for n in named.values())
+        return attrs.evolve(
+            segmentation, segments=segments, notes=tuple(notes), provisional=provisional
+        )
 
     def _walk(
         self, document: segkit.Document, segmentation: segkit.Segmentation
@@ -105,7 +123,7 @@ class TopicTitler(segkit.Titler):
             ranked = ranking.of(segments, self.keyword_length)
             for (segment, parent), phrases in zip(level, ranked, strict=True):
                 if segment is not parent:
-                    best = list(islice(phrases, max(self.keywords, 3)))
+                    best = list(islice(phrases, max(self.keywords, 6)))
                     defaults = cache(partial(_capitalised, best))
                     yield Untitled(segment, parent, best, excerpts, defaults)
 

@@ -22,7 +22,8 @@ _FIELDS = (
 def _plain(topic: segkit.Topic) -> dict[str, Any]:
     fields = {name: getattr(topic, name) for name in _FIELDS}
     fields["subsegments"] = [_plain(child) for child in topic.subsegments]
-    return fields | ({"details": dict(topic.details)} if topic.details else {})
+    optional = {"summary": topic.summary, "details": dict(topic.details)}
+    return fields | {name: value for name, value in optional.items() if value}
 
 
 @attrs.frozen

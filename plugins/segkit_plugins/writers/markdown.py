@@ -42,15 +42,17 @@ class Markdown(segkit.Writer):
         for number, topic in numbered_topics(result.segments):
             depth = number.count(".")
             label, title = number if depth else f"{number}.", title_of(number, topic)
-            entry = escaped(f"{label} {title}")
+            entry, gist = escaped(f"{label} {title}"), escaped(topic.summary)
             if self.transcript:
                 anchor = _anchor(f"{label} {title}")
                 entry = f"[{entry}](#{anchor}{f'-{anchors[anchor]}' if anchors[anchor] else ''})"
                 anchors[anchor] += 1
                 body.append(f"{'#' * (depth + 2)} {label} {escaped(title)}")
+                body += [f"> {gist}"] if gist else []
                 body += [] if topic.subsegments else _speech(topic)
             place = length_of(result, topic) if topic.start is None else segkit.clock(topic.start)
-            contents.append(f"{'  ' * depth}- {entry} ({place})")
+            after = f": {gist}" if gist and not self.transcript else ""
+            contents.append(f"{'  ' * depth}- {entry} ({place}){after}")
         top = [f"# {escaped(result.transcript.id)}", ", ".join(summary(result)), "## Contents"]
         return "\n\n".join([*top, "\n".join(contents), *body]) + "\n"
 

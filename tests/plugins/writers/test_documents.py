@@ -60,12 +60,13 @@ def test_markdown_renders_as_the_same_text(times, speakers):
         result = awkward_result(seed, times=times, speakers=speakers)
         page = lxml.html.fromstring(MARKDOWN.render(segkit.write(result, "markdown")))
         tags = [element.tag for element in page.iterdescendants()]
-        assert set(tags) <= {"h1", "h2", "p", "ul", "li", "a", "strong"}
+        assert set(tags) <= {"h1", "h2", "p", "ul", "li", "a", "strong", "blockquote"}
         assert [tags.count(tag) for tag in ("h1", "h2", "li", "a")] == [1, 4, 3, 3]
         assert page.find("h1").text_content() == shown(result.transcript.id)
         expected = []
         for number, topic in enumerate(result.segments, 1):
             expected.append(f"{number}. {shown(topic.title) or f'Topic {number}'}")
+            expected.append(topic.summary)
             for place, said in enumerate(topic.utterances):
                 if place == 0 or said.speaker != topic.utterances[place - 1].speaker:
                     expected += [f"[{segkit.clock(said.start)}]"] if times else []

@@ -17,7 +17,10 @@ from segkit_plugins.readers.json.times import row_of
 from segkit_plugins.readers.timing import Row, read_times
 
 _LEVELS = ("topic", "subtopic")
-_KEYS = frozenset({"text", "start", "end", "speaker", *_LEVELS, "estimated", "opens"})
+_SUMMARIES = {level: f"{level}_summary" for level in _LEVELS}
+_KEYS = frozenset(
+    {"text", "start", "end", "speaker", *_LEVELS, *_SUMMARIES.values(), "estimated", "opens"}
+)
 # The key of the format that a field of each kind can replace.
 _STANDS_FOR = {key: key for key in ("text", "start", "end", "speaker")}
 _STANDS_FOR |= {"duration": "end", "words": "text"}
@@ -46,6 +49,7 @@ class JsonLines(segkit.CorpusReader):
         rows: list[Row] = []
         titles: dict[str, dict[int, str]] = {level: {} for level in _LEVELS}
         sure: dict[str, set[int]] = {level: set() for level in _LEVELS}
+        summaries: dict[tuple[str, int], str] = {}
         estimated: dict[int, list[str]] = {}
         ignored: set[str] = set()
         for index, (number, record) in enumerate(records(source)):
@@ -57,6 +61,8 @@ class JsonLines(segkit.CorpusReader):
                 for level in _LEVELS:
                     if level in fields and (title := as_text(fields[level], level)) is not None:
                         titles[level][index] = title
+                        if summary := as_text(fields.get(_SUMMARIES[level]), _SUMMARIES[level]):
+                            summaries[level, index] = summary
                         if level in _listed(fields, "opens", _LEVELS):
                             sure[level].add(index)
             except segkit.InputError as error:
@@ -71,9 +77,26 @@ class JsonLines(segkit.CorpusReader):
         topics = opening_titles(titles["topic"], len(rows), sure["topic"])
         subtopics = opening_titles(titles["subtopic"], len(rows), {*sure["subtopic"], *topics})
         marks = references(topics, subtopics, len(rows))
+        if summaries:
+            marks["top"] = segkit.Segmentation(_summarised(marks["top"].segments, summaries))
         yield segkit.Transcript(
             utterances, source.stem, source.name, marks, (*notes, *_notes(ignored))
         )
+
+
+def _summarised(
+    segments: tuple[segkit.Segment, ...],
+    summaries: dict[tuple[str, int], str],
+    level: str = "topic",
+) -> tuple[segkit.Segment, ...]:
+    return tuple(
+        attrs.evolve(
+            segment,
+            summary=summaries.get((level, segment.start_index), ""),
+            subsegments=_summarised(segment.subsegments, summaries, "subtopic"),
+        )
+        for segment in segments
+    )
 
 
 def _plain(key: str) -> str:
