@@ -214,7 +214,7 @@ class Feature(Component, ABC):
 
     @property
     def needs(self) -> frozenset[str]:
-        """Which of `times`, `ends` and `speakers` the document must provide; a set will do."""
+        """What the document must provide: `times`, `ends`, `speakers` or `field:NAME`, as a set."""
         return frozenset()
 
     @abstractmethod

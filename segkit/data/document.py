@@ -18,6 +18,7 @@ from segkit.data.length import Size, Unit
 from segkit.data.sound_tags import without_sound_tags
 from segkit.data.timeline import Timeline
 from segkit.data.transcript import Transcript, Utterance
+from segkit.data.utterance_data import FIELD
 from segkit.errors import OptionError
 
 if TYPE_CHECKING:
@@ -192,7 +193,10 @@ class Document:
 
     @cached_property
     def provides(self) -> frozenset[str]:
-        """Which of `times`, `ends` (measured ones) and `speakers` (two or more) are present."""
+        """Which of `times`, `ends` (measured ones) and `speakers` (two or more) are present.
+
+        It also holds `field:NAME` for each field in any utterance's `data`.
+        """
         if self._parts:
             return frozenset.intersection(*(part.provides for part in self._parts))
         timeline = self._timeline
@@ -201,6 +205,8 @@ class Document:
             "ends": timeline is not None and bool(timeline.end_measured.any()),
             "speakers": bool(self.speaker_ids.any()),
         }
+        fields = set(chain.from_iterable(utterance.data for utterance in self.utterances))
+        present |= {FIELD + name: True for name in fields}
         return frozenset(name for name, there in present.items() if there)
 
     @cached_property

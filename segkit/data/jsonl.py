@@ -25,6 +25,7 @@ def to_jsonl(transcript: Transcript, marks: Segmentation | None = None) -> str:
             "estimated": flags or None,
         }
         rows.append({key: value for key, value in fields.items() if value is not None})
+        rows[-1].update(u.data)
     for segment in marks.segments if marks else ():
         for level, part in [("topic", segment), *(("subtopic", c) for c in segment.subsegments)]:
             rows[part.start_index][level] = part.title

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import attrs
 
 from segkit.data.segmentation import Segmentation
+from segkit.data.utterance_data import NO_DATA, UtteranceData
 from segkit.errors import InputError
 from segkit.limits import MAX_SECONDS, MAX_UTTERANCES
 
@@ -21,6 +23,7 @@ class Utterance:
         speaker: The file's own label, or None.
         start_estimated: The start was interpolated, so it is no evidence of silence or overlap.
         end_estimated: The same for the end.
+        data: The input's other fields, such as `f0`. They are read-only, and hold no topic marks.
     """
 
     text: str
@@ -29,8 +32,12 @@ class Utterance:
     speaker: str | None = None
     start_estimated: bool = False
     end_estimated: bool = False
+    data: Mapping[str, Any] = NO_DATA
 
     def __attrs_post_init__(self) -> None:
+        # A converter would cost a call for each of the many utterances that have no data.
+        if type(self.data) is not UtteranceData:
+            object.__setattr__(self, "data", UtteranceData(self.data) if self.data else NO_DATA)
         start, end = self.start, self.end
         if start is not None and end is not None and 0 <= start <= end <= MAX_SECONDS:
             return

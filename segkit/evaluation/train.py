@@ -15,7 +15,7 @@ from segkit.evaluation.cases import Case, with_reference
 from segkit.evaluation.leakage import sketch
 from segkit.interfaces import TrainableSegmenter
 from segkit.pipeline.build import only_pipeline
-from segkit.pipeline.pipeline import Pipeline, demand_inputs
+from segkit.pipeline.pipeline import Pipeline, demand_inputs, in_words
 from segkit.pipeline.settings import Settings
 from segkit.registry.blame import blame
 from segkit.registry.registry import name_of
@@ -52,7 +52,7 @@ def _fit(
         demand_inputs(pipeline.options.priors, document)
     for feature in pipeline.options.features:
         if not any(feature.needs <= document.provides for document in documents):
-            needs = " and ".join(sorted(feature.needs))
+            needs = in_words(feature.needs, {name for d in documents for name in d.provides})
             raise OptionError(f"feature {name_of(feature)!r} needs {needs}, which no meeting has")
     features = (*pipeline.default_features, *pipeline.options.features)
     options = attrs.evolve(pipeline.options, features=features, **UNCONSTRAINED)

@@ -173,12 +173,12 @@ class Source:
         return "_decoded" in vars(self) and self._decoded.damaged > 0
 
     def lines(self) -> list[str]:
-        """The lines of `text`. Raises `InputError` if there is far too much of it."""
+        """The lines of `text`, without their ends. Raises `InputError` if it is far too long."""
         if len(self.text) > MAX_CHARACTERS or self.text.count("\n") > MAX_LINES:
             raise self.error(
                 f"is longer than the limit of {MAX_LINES:,} lines or {MAX_CHARACTERS:,} characters"
             )
-        return self.text.split("\n")
+        return self.text.removesuffix("\n").split("\n") if self.text else []
 
     @cached_property
     def structure(self) -> str | None:

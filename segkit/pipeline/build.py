@@ -88,7 +88,7 @@ def _pipeline(
     given = settings.features if "features" in segmenter.honours else ()
     asked = tuple(build(Feature, spec) for spec in given if spec != "none")
     replaced = {name_of(feature) for feature in asked}
-    kept = [spec for spec in features if "none" not in given and parse(spec)[0] not in replaced]
+    kept = [spec for spec in features if "none" not in given and _named(spec) not in replaced]
     if model is not None:
         _check_features(model, asked, kept)
     for_members = attrs.evolve(settings, titler="none", **UNCONSTRAINED)
@@ -108,6 +108,12 @@ def _pipeline(
         ),
     )
     return pipeline if model is None else pipeline.with_model(model)
+
+
+def _named(spec: str | Mapping[str, Any]) -> str:
+    """What `name_of` gives for a spec's component, which may not be installed."""
+    name, given = parse(spec)
+    return f"{name}:name={given['name']}" if "name" in given else name
 
 
 def _check_features(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import Any
 
 import attrs
@@ -13,6 +13,7 @@ from segkit.data.model import Model
 from segkit.data.segmentation import Segment, Segmentation
 from segkit.data.segmenter_options import Options
 from segkit.data.transcript import Transcript
+from segkit.data.utterance_data import FIELD
 from segkit.errors import InputError, OptionError
 from segkit.interfaces import (
     BoundaryPrior,
@@ -169,7 +170,8 @@ class Pipeline:
         for feature in self.default_features:
             if not (missing := _missing(feature, document)):
                 usable.append(feature)
-            elif self.model is None:  # A trained model has learned to do without.
+            elif self.model is None or not feature.needs <= _INPUTS.keys():
+                # A trained model has learned to do without times and speakers.
                 notes.append(f"left out the feature {name_of(feature)!r}, which needs {missing}")
         features = (*usable, *self.options.features)
         return attrs.evolve(self.options, topics=topics, features=features), notes
@@ -210,9 +212,21 @@ def demand_inputs(components: Iterable[Feature | BoundaryPrior], document: Docum
 
 
 def _missing(component: Feature | BoundaryPrior, document: Document) -> str:
-    return " and ".join(
-        _INPUTS.get(need, need) for need in sorted(set(component.needs) - document.provides)
-    )
+    return in_words(component.needs - document.provides, document.provides)
+
+
+def in_words(needs: Set[str], provided: Set[str]) -> str:
+    """Unmet needs as a message gives them. If a field is missing, the others are listed."""
+
+    def fields(among: Set[str]) -> list[str]:
+        return sorted(repr(need.removeprefix(FIELD)) for need in among if need.startswith(FIELD))
+
+    words = [_INPUTS[need] for need in sorted(needs & _INPUTS.keys())]
+    if fields(needs):
+        there = ", ".join(fields(provided))
+        found = f"the input's fields are {there}" if there else "the input has no other fields"
+        words.append(f"the field {' and '.join(fields(needs))} ({found})")
+    return " and ".join(words)
 
 
 def _check(segmentation: Segmentation, document: Document, options: Options) -> None:

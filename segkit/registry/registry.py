@@ -177,8 +177,17 @@ def registry() -> Registry:
 
 
 def name_of(component: Component) -> str:
-    """A component's registered name, or its class's name if it has none."""
-    cls = type(component)
+    """A component's registered name, or its class's name if it has none.
+
+    A parameter called `name` tells its instances apart, so it is included, as in `field:name=f0`.
+    """
+    cls, name = type(component), _registered_name(type(component))
+    if attrs.has(cls) and hasattr(attrs.fields(cls), "name"):
+        return f"{name}:name={component.name}"  # type: ignore[attr-defined]
+    return name
+
+
+def _registered_name(cls: type[Component]) -> str:
     if cls not in _names:
         targets = (cls, f"{cls.__module__}:{cls.__qualname__}")
         names = (entry.name for entry in registry().entries() if entry.target in targets)

@@ -16,6 +16,7 @@ import attrs
 
 from segkit.data.length import Length, Unit
 from segkit.data.segmenter_options import HONOURABLE
+from segkit.data.utterance_data import FIELD
 from segkit.errors import OptionError, PluginError, SegkitError, error_message, unknown
 from segkit.interfaces import PRIOR_METHODS, Component, Feature, FeatureLikelihood
 from segkit.registry.blame import blame, kind_and_name
@@ -46,7 +47,9 @@ def parse(spec: str | Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
         given = dict(spec)
         if not isinstance(given.get("name"), str):
             raise OptionError(f"the component with the keys {', '.join(given)} needs a name")
-        return given.pop("name"), given
+        # The key is taken, so a parameter called `name` is written within it: "field:name=f0".
+        name, _, own = given.pop("name").partition(":name=")
+        return name, given | ({"name": own} if own else {})
     name, _, rest = spec.partition(":")
     given = {}
     for pair in _split(rest, ","):
@@ -133,7 +136,10 @@ def _check_declarations(component: Component) -> None:
             )
     for name, choices in _SOME_OF.get(component.kind, {}).items():
         value = getattr(component, name)
-        if not (isinstance(value, Set) and value <= set(choices)):
+        fields = FIELD if name == "needs" else ()
+        if not (
+            isinstance(value, Set) and all(v in choices or v.startswith(fields) for v in value)
+        ):
             raise PluginError(
                 f"{kind_and_name(component)}: {name} is {value!r}, not a set from {choices}"
             )
@@ -234,7 +240,7 @@ def describe(value: Any) -> Any:
         filled = {
             key: describe(getattr(value, field.name, None))
             for key, field in fields.items()
-            if not is_secret(field)
+            if not is_secret(field) and key != "name"
         }
         return {"name": name_of(value), **filled}
     if isinstance(value, tuple | list):
@@ -253,7 +259,7 @@ def label_of(component: Component) -> str:
         for key, field in parameters_of(type(component)).items()
         if (value := getattr(component, field.name, None)) != field.default
     ]
-    return name_of(component) + (":" + ",".join(changed) if changed else "")
+    return name_of(component).partition(":")[0] + (":" + ",".join(changed) if changed else "")
 
 
 def spelt(value: Any) -> str:

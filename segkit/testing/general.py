@@ -12,7 +12,7 @@ from segkit.errors import error_message
 from segkit.interfaces import KINDS
 from segkit.registry.redaction import HIDDEN, secrets_of
 from segkit.registry.registry import name_of, registry
-from segkit.registry.specs import build, describe
+from segkit.registry.specs import build, describe, parse
 from segkit.testing.subject import Broken, Call, Skipped, Subject, demand, leaves
 
 
@@ -75,7 +75,8 @@ def pickling(subject: Subject) -> None:
 def parameters(subject: Subject) -> None:
     """Its parameters can be saved with a result, and read back."""
     component = subject.component
-    if name_of(component) not in {entry.name for entry in registry().entries(component.kind)}:
+    name, _ = parse(name_of(component))
+    if name not in {entry.name for entry in registry().entries(component.kind)}:
         raise Skipped("only a registered component can be read back; see segkit.register")
     saved = json.loads(json.dumps(describe(component), allow_nan=False))
     if HIDDEN in json.dumps(saved):

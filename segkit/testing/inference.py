@@ -28,6 +28,7 @@ from segkit.testing.subject import (
     demand,
     document_of,
     on_documents,
+    with_fields,
 )
 from segkit.testing.synthetic import synthetic_meeting
 
@@ -80,7 +81,9 @@ def effect(subject: Subject) -> None:
 def _prior_sampling(subject: Subject) -> None:
     prior = subject.component
     # A prior may suit only long topics. The size at which it is least sure tells the most.
-    meetings = [synthetic_meeting((8,), words=words) for words in (5, 60, 400)]
+    meetings = [
+        with_fields(synthetic_meeting((8,), words=words), subject) for words in (5, 60, 400)
+    ]
     enumerated = [
         (_chances(partial(log_prior, [prior], document=document_of(meeting)), 8), meeting)
         for meeting in meetings

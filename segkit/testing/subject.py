@@ -12,6 +12,7 @@ import numpy as np
 from segkit.data.document import Document
 from segkit.data.segmentation import Segmentation
 from segkit.data.transcript import Transcript, Utterance
+from segkit.data.utterance_data import FIELD
 from segkit.errors import OptionError, error_message
 from segkit.interfaces import Language
 from segkit.io.source import Source
@@ -112,7 +113,26 @@ class Subject:
 
     def meetings(self, group: Group) -> list[Transcript]:
         """The group's meetings. Each one's name describes it."""
-        return [*meetings()[group], *(self.transcripts if group == "ordinary" else ())]
+        synthetic = [with_fields(meeting, self) for meeting in meetings()[group]]
+        return [*synthetic, *(self.transcripts if group == "ordinary" else ())]
+
+
+def with_fields(meeting: Transcript, subject: Subject) -> Transcript:
+    """The meeting with the fields that the component needs. Every fifth utterance lacks them.
+
+    Their values come from the samples, or else they are small whole numbers.
+    """
+    needs = getattr(subject.component, "needs", ())
+    said = [utterance.data for sample in subject.transcripts for utterance in sample.utterances]
+    values = {
+        name: [data[name] for data in said if name in data] or [0, 0, 1, 3, 1, 2, 2]
+        for name in (need.removeprefix(FIELD) for need in needs if need.startswith(FIELD))
+    }
+    utterances = [
+        attrs.evolve(u, data={name: v[n % len(v)] for name, v in values.items() if n % 5 != 4})
+        for n, u in enumerate(meeting.utterances if values else ())
+    ]
+    return attrs.evolve(meeting, utterances=utterances) if values else meeting
 
 
 def on_documents(

@@ -30,7 +30,10 @@ def test_a_built_in_feature_gives_the_columns_of_its_version(name):
     """If this fails, keep the feature as it was and add a new one: stored models depend on it."""
     feature = segkit.build(segkit.Feature, name)
     transcript = segkit.read(HERE / "0.1.0" / "marked.jsonl")
-    document = segkit.Document(transcript, segkit.build(segkit.Language, "en"))
+    # Every third utterance lacks the field that the feature `field` reads.
+    said = enumerate(transcript.utterances)
+    said = [attrs.evolve(u, data={"confidence": len(u.text)} if n % 3 else {}) for n, u in said]
+    document = segkit.Document(segkit.Transcript(said), segkit.build(segkit.Language, "en"))
     found = {key: summary(c, len(document)) for key, c in feature.columns(document).items()}
     assert found == pytest.approx(PINNED[name][str(feature.version)], abs=1e-3)
 

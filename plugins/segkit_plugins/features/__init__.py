@@ -13,6 +13,7 @@ COMPONENTS = {
         "cue_words:CueWords",
         "Lists the words and word pairs around an utterance's start.",
     ),
+    "field": ("field:Field", "Reads one of the input's own fields, such as a column of pitches."),
     "lexical-change": (
         "lexical_change:LexicalChange",
         "Measures how the vocabulary changes, at several scales.",

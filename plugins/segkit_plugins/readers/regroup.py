@@ -3,10 +3,10 @@
 import math
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, islice, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import segkit
 from segkit_plugins.readers.sentences import sentence_starts
@@ -48,6 +48,9 @@ class Regrouped(NamedTuple):
 def regroup(pieces: Iterable[segkit.Utterance], breaks: Iterable[int] = ()) -> Regrouped:
     """Sort, merge and split pieces of speech so that each utterance is about a sentence.
 
+    The parts of a split piece all get its `data`. Where pieces merge, numbers are averaged by their
+    pieces' characters, a boolean is true if any is, and any other field keeps its first value.
+
     Args:
         pieces: Words, caption fragments, sentences or turns. Any time or speaker may be missing.
         breaks: Indexes of pieces that must open an utterance, such as those after headings.
@@ -80,6 +83,18 @@ def _time_order(pieces: Sequence[segkit.Utterance]) -> list[int]:
             latest = piece.start
         keys.append(latest)
     return sorted(range(len(pieces)), key=keys.__getitem__)
+
+
+def _merged(weighted: Sequence[tuple[Any, int]]) -> Any:
+    """The weighted mean of numbers, whether any boolean is true, or else the first value."""
+    values = [value for value, _ in weighted]
+    kinds = set(map(type, values))
+    if kinds == {bool}:
+        return any(values)
+    if not kinds <= {int, float} or min(values) == max(values) or max(map(abs, values)) > 1e100:
+        return values[0]
+    mean = sum(value * weight for value, weight in weighted) / sum(w for _, w in weighted)
+    return float(f"{mean:.12g}")
 
 
 class _Speech:
@@ -160,6 +175,7 @@ class _Speech:
         offsets, pieces = self.offsets, self.pieces
         firsts = [bisect_right(offsets, cut) - 1 for cut in cuts]
         starts = list(self._starts(cuts[:-1], firsts))
+        has_data = any(piece.data for piece in pieces)
         for index, (low, high) in enumerate(pairwise(cuts)):
             first, following = firsts[index], firsts[index + 1]
             start, start_estimated = starts[index]
@@ -182,7 +198,20 @@ class _Speech:
                 pieces[first].speaker,
                 start_estimated,
                 end_estimated and end is not None,
+                self._data(first, low, high) if has_data else pieces[first].data,
             )
+
+    def _data(self, first: int, low: int, high: int) -> Mapping[str, Any]:
+        """The data of the text `low:high`, which begins in the piece `first`."""
+        offsets = self.offsets
+        if high <= offsets[first + 1]:
+            return self.pieces[first].data
+        found: dict[str, list[tuple[Any, int]]] = {}
+        for index in range(first, bisect_left(offsets, high)):
+            characters = min(high, offsets[index + 1]) - max(low, offsets[index])
+            for name, value in self.pieces[index].data.items():
+                found.setdefault(name, []).append((value, characters))
+        return {name: _merged(weighted) for name, weighted in found.items()}
 
     def _starts(
         self, cuts: Sequence[int], firsts: Sequence[int]

@@ -48,7 +48,7 @@ def split_at_words(whole: segkit.Utterance, words: Sequence[Hint], by_phrase: bo
         parts[0] = parts[0][0], whole.start, parts[0][2]
     if whole.end is not None:
         parts[-1] = parts[-1][0], parts[-1][1], whole.end
-    turn, speaker = [], whole.speaker
+    turn, speaker, data = [], whole.speaker, whole.data
     for text, start, end in parts:
         if start is not None:
             if low <= start <= high:
@@ -57,7 +57,7 @@ def split_at_words(whole: segkit.Utterance, words: Sequence[Hint], by_phrase: bo
                 start = None
         if end is not None and not low <= end <= high:
             end = None
-        turn.append(segkit.Utterance(text, start, end, speaker))
+        turn.append(segkit.Utterance(text, start, end, speaker, False, False, data))
     return turn
 
 

@@ -49,3 +49,11 @@ def test_a_cut_off_mark_in_english_is_told_from_windows_text():
     assert segkit.Source.from_bytes(b"Ann: It\xe2\x80 leaks.\n").text == "Ann: It\ufffd leaks.\n"
     for text in ("Ann: We met in the café.\n", "Ann: It’s the roof that leaks.\n"):
         assert segkit.Source.from_bytes(text.encode("cp1252")).text == text
+
+
+@pytest.mark.parametrize(
+    ("data", "lines"),
+    [(b"a\r\nb\r\n", ["a", "b"]), (b"a\nb", ["a", "b"]), (b"a\n\n", ["a", ""]), (b"", [])],
+)
+def test_a_final_line_break_adds_no_line(data, lines):
+    assert segkit.Source.from_bytes(data).lines() == lines

@@ -215,7 +215,7 @@ def _unread(records: Sequence[Said]) -> list[str]:
         if lacking["times"] or (lacking["speakers"] and type(value) in (str, int, dict, list))
     }
     what = " or ".join(kind for kind, is_lacking in lacking.items() if is_lacking)
-    return [f"found no {what}; ignored the key(s) {shown(sorted(keys), 120)}"] if keys else []
+    return [f"found no {what} among the key(s) {shown(sorted(keys), 120)}"] if keys else []
 
 
 def _with_words(records: Sequence[Said]) -> list[Said]:

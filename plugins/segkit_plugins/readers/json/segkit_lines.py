@@ -1,8 +1,6 @@
 """JSON Lines with one utterance on each line. The utterances are not regrouped."""
 
 from collections.abc import Iterator
-from difflib import get_close_matches
-from functools import lru_cache
 from typing import Any
 
 import attrs
@@ -12,18 +10,20 @@ from segkit_plugins.readers import precedence
 from segkit_plugins.readers.json.fields import kind_of, said_with_words
 from segkit_plugins.readers.json.marks import opening_titles, references
 from segkit_plugins.readers.json.node import Node, as_text, shown
+from segkit_plugins.readers.json.own_data import (
+    KEYS,
+    LEVELS,
+    STANDS_FOR,
+    SUMMARIES,
+    is_field,
+    json_fields,
+    perhaps_overlooked,
+    resembled,
+)
 from segkit_plugins.readers.json.records import LINES_SUFFIXES, first_record, opening, records
 from segkit_plugins.readers.json.times import row_of
 from segkit_plugins.readers.timing import Row, read_times
 
-_LEVELS = ("topic", "subtopic")
-_SUMMARIES = {level: f"{level}_summary" for level in _LEVELS}
-_KEYS = frozenset(
-    {"text", "start", "end", "speaker", *_LEVELS, *_SUMMARIES.values(), "estimated", "opens"}
-)
-# The key of the format that a field of each kind can replace.
-_STANDS_FOR = {key: key for key in ("text", "start", "end", "speaker")}
-_STANDS_FOR |= {"duration": "end", "words": "text"}
 _MOST_KEYS_NAMED = 8
 _PLAIN_TIMES = (float, int, type(None))
 
@@ -35,7 +35,7 @@ class JsonLines(segkit.CorpusReader):
     def recognises(self, source: segkit.Source) -> float:
         first = first_record(source) if opening(source).startswith("{") else None
         keys, is_named = set(map(_plain, first or ())), source.suffix in LINES_SUFFIXES
-        if is_named and "text" in keys and keys <= _KEYS:
+        if is_named and "text" in keys and keys <= KEYS:
             return precedence.SIGNATURE
         # This is imported late, so that segkit's own files are read without it.
         from segkit_plugins.readers.json.reader import claim
@@ -47,33 +47,39 @@ class JsonLines(segkit.CorpusReader):
 
     def read(self, source: segkit.Source) -> Iterator[segkit.Transcript]:
         rows: list[Row] = []
-        titles: dict[str, dict[int, str]] = {level: {} for level in _LEVELS}
-        sure: dict[str, set[int]] = {level: set() for level in _LEVELS}
+        titles: dict[str, dict[int, str]] = {level: {} for level in LEVELS}
+        sure: dict[str, set[int]] = {level: set() for level in LEVELS}
         summaries: dict[tuple[str, int], str] = {}
         estimated: dict[int, list[str]] = {}
+        data: dict[int, dict[str, Any]] = {}
         ignored: set[str] = set()
         for index, (number, record) in enumerate(records(source)):
             try:
-                fields = record if record.keys() <= _KEYS else _known_fields(record, ignored)
+                fields = record if record.keys() <= KEYS else _known_fields(record, ignored)
                 rows.append(_row(fields, record, number, ignored))
+                if "data" in fields:
+                    data[index] = fields["data"]
                 if "estimated" in fields:
                     estimated[index] = _listed(fields, "estimated", ("start", "end"))
-                for level in _LEVELS:
+                for level in LEVELS:
                     if level in fields and (title := as_text(fields[level], level)) is not None:
                         titles[level][index] = title
-                        if summary := as_text(fields.get(_SUMMARIES[level]), _SUMMARIES[level]):
+                        if summary := as_text(fields.get(SUMMARIES[level]), SUMMARIES[level]):
                             summaries[level, index] = summary
-                        if level in _listed(fields, "opens", _LEVELS):
+                        if level in _listed(fields, "opens", LEVELS):
                             sure[level].add(index)
             except segkit.InputError as error:
                 raise source.error(str(error), number) from None
         if not any(row.text.strip() for row in rows):
             raise source.error("holds no speech")
         utterances, notes, _, _ = read_times(rows, source, usual_unit="s")
-        for index, edges in estimated.items():
-            u = utterances[index]
+        for index in estimated.keys() | data.keys():
+            u, edges = utterances[index], estimated.get(index, ())
             flags = u.start_estimated or "start" in edges, u.end_estimated or "end" in edges
-            utterances[index] = segkit.Utterance(u.text, u.start, u.end, u.speaker, *flags)
+            utterances[index] = segkit.Utterance(
+                u.text, u.start, u.end, u.speaker, *flags, data.get(index, u.data)
+            )
+        notes += perhaps_overlooked(utterances) if data else []
         topics = opening_titles(titles["topic"], len(rows), sure["topic"])
         subtopics = opening_titles(titles["subtopic"], len(rows), {*sure["subtopic"], *topics})
         marks = references(topics, subtopics, len(rows))
@@ -103,35 +109,34 @@ def _plain(key: str) -> str:
     return key.strip().lower()
 
 
-@lru_cache(maxsize=1024)
-def _resembled(name: str) -> str | None:
-    return next(iter(get_close_matches(name, _KEYS - {"opens"}, n=1, cutoff=0.8)), None)
-
-
 def _known_fields(record: dict[str, Any], ignored: set[str]) -> dict[str, Any]:
-    """The format's own keys, in any case. Keys that nothing reads are added to `ignored`."""
+    """The format's own keys, in any case, and the record's `data`. Others go to `ignored`."""
     fields: dict[str, Any] = {}
-    present = set(map(_plain, record))
+    present, others = set(map(_plain, record)), []
     for key, value in record.items():
         name, role = _plain(key), kind_of(key)
         if value is None:
             continue
-        if name in _KEYS:
+        if name in KEYS:
             if fields.setdefault(name, value) != value:
                 raise segkit.InputError(f'"{name}" is given twice, with different values')
-        elif role in _STANDS_FOR and _STANDS_FOR[role] not in present:
+        elif role in STANDS_FOR and STANDS_FOR[role] not in present:
             fields.setdefault("renamed", []).append(key)
-        elif (meant := _resembled(name)) and meant not in present:
+        elif (meant := resembled(name)) and meant not in present:
             raise segkit.InputError(f'unknown key {shown(key)}. Did you mean "{meant}"?')
         else:
-            ignored.add(key)
+            others.append(key)
+    given = frozenset(fields)
+    if data := json_fields(record, (key for key in others if is_field(key, given))):
+        fields["data"] = data
+    ignored.update(key for key in others if key.strip() not in data)
     return fields
 
 
 def _notes(ignored: set[str]) -> tuple[str, ...]:
     names = ", ".join(map(shown, sorted(ignored)[:_MOST_KEYS_NAMED]))
     more = ", ..." if len(ignored) > _MOST_KEYS_NAMED else ""
-    return (f"ignored the unknown key(s) {names}{more}",) if ignored else ()
+    return (f"ignored the key(s) {names}{more}",) if ignored else ()
 
 
 def _listed(fields: dict[str, Any], key: str, choices: tuple[str, str]) -> list[str]:

@@ -1,14 +1,18 @@
 """Makes turns from a recogniser's words, which may be tokens, marks or spaces of their own."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from operator import attrgetter
+from typing import Any
 
 import attrs
 
 import segkit
-from segkit_plugins.readers.json.fields import Said
+from segkit_plugins.readers.json.fields import Said, kind_of
+from segkit_plugins.readers.json.own_data import is_field, json_fields
 from segkit_plugins.readers.word_times import (
     Turn,
     joined_tokens,
@@ -18,6 +22,11 @@ from segkit_plugins.readers.word_times import (
 )
 
 _MARK_TYPES = ("punctuation", "punct", "spacing")
+# These keys serve the tool that wrote the file, and say nothing about the speech.
+_BOOKKEEPING = re.compile(
+    r"(?i)(?:^|_)(?:uu)?ids?$|(?-i:Ids?)$|index|^(?:seek|tokens?|temperature|type|attaches_to|"
+    r"speaker_turn_next|lexical|(?:masked)?itn)$"
+)
 _SPEAKER = attrgetter("speaker")
 _OPENING_MARKS = frozenset("¿¡«„(")
 
@@ -29,10 +38,25 @@ def piece(record: Said, text: str | None = None) -> segkit.Utterance:
         end = None
     try:
         return segkit.Utterance(
-            text or record.text or "", start, end, record.speaker, *record.estimated
+            text or record.text or "", start, end, record.speaker, *record.estimated, _data(record)
         )
     except segkit.InputError as error:
         raise segkit.InputError(f"{record.node.path}: {error}") from None
+
+
+def _data(record: Said) -> dict[str, Any]:
+    """The record's other fields. Amazon and Google put a confidence in the best alternative."""
+    fields = record.node.value
+    best = fields.get("alternatives")
+    if isinstance(best, list) and best and isinstance(best[0], dict):
+        fields = best[0] | fields
+    return json_fields(fields, _field_names(tuple(fields)))
+
+
+@lru_cache(maxsize=1024)
+def _field_names(keys: tuple[str, ...]) -> list[str]:
+    names = (key for key in keys if not kind_of(key) and not _BOOKKEEPING.search(key))
+    return [name for name in names if is_field(name, frozenset({"text"}))]
 
 
 def whole_words(records: Sequence[Said], tokens: bool = False) -> list[segkit.Utterance]:
@@ -73,6 +97,8 @@ def turns_in(record: Said, by_phrase: bool) -> list[Turn]:
         for word in words:
             word.speaker = record.speaker or word.speaker
         turn = joined_unspaced(whole_words(words))
+        if whole.data:
+            turn = [attrs.evolve(word, data={**word.data, **whole.data}) for word in turn]
         if turn and turn[0].start is None:
             turn[0] = attrs.evolve(whole, text=turn[0].text, end=None, speaker=turn[0].speaker)
         if turn and turn[-1].end is None and (whole.end or 0) > (turn[-1].start or 0):

@@ -11,6 +11,12 @@ import segkit
 from segkit_plugins.readers import precedence, timing
 from segkit_plugins.readers.documents.line import Line, left_out, tidy
 from segkit_plugins.readers.json.node import shown
+from segkit_plugins.readers.json.own_data import (
+    STANDS_FOR,
+    column_values,
+    is_field,
+    perhaps_overlooked,
+)
 from segkit_plugins.readers.json.records import is_json
 from segkit_plugins.readers.names import UNKNOWN, carried_forward, finished_transcript
 from segkit_plugins.readers.regroup import regroup
@@ -58,6 +64,9 @@ class Table(segkit.CorpusReader):
         speech = _speech(header, rows)
         pieces, notes = timed_speech(source, header, rows, speech, self.unit, self.of_day)
         pieces = joined_tokens(pieces) if header.is_whisper else pieces
+        if fields := _field_columns(header):
+            pieces = _with_data(pieces, rows, fields)
+            notes += perhaps_overlooked(pieces)
         notes = _left_out(source, header) + notes
         if repeats := len(every_row) - len(rows):
             notes.append(f"left out {repeats} repeat(s) of the header")
@@ -111,13 +120,34 @@ def _left_out(source: segkit.Source, header: Header) -> list[str]:
         for number, line in opening_rows(source)
         if number < header.line + header.guessed and not line.lower().startswith(("sep=", '"sep='))
     ]
-    used = header.columns.values()
+    used = {*header.columns.values(), *_field_columns(header).values()}
     unused = [name for index, name in enumerate(header.names) if name and index not in used]
     notes = left_out("above the first row" if header.guessed else "above the header", above)
     if header.guessed:
         roles = ", ".join(header.columns)
         notes.append(f"no known header names the columns, so they were read as {roles}")
     return notes + ([f"ignored the column(s) {shown(unused, 120)}"] if unused else [])
+
+
+def _field_columns(header: Header) -> dict[str, int]:
+    """The columns that become each utterance's data, by name."""
+    present = frozenset(STANDS_FOR.get(role, role) for role in header.columns)
+    return {
+        name: index
+        for index, name in enumerate(() if header.guessed else header.names)
+        if index not in header.columns.values() and header.names.count(name) == 1
+        if is_field(name, present)
+    }
+
+
+def _with_data(
+    pieces: Sequence[segkit.Utterance], rows: Sequence[Record], fields: dict[str, int]
+) -> list[segkit.Utterance]:
+    columns = (column_values([cells[index] for _, cells in rows]) for index in fields.values())
+    return [
+        attrs.evolve(piece, data=dict(zip(fields, values, strict=True)))
+        for piece, *values in zip(pieces, *columns, strict=True)
+    ]
 
 
 def _speech(header: Header, rows: Sequence[Record]) -> list[tuple[str | None, str]]:

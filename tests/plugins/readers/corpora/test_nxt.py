@@ -197,7 +197,7 @@ def test_missing_start_is_estimated_and_a_bad_one_refused(icsi):
     body = link("Bxx002.A.words", "w0")
     write(icsi, "Segments/Bxx002.A.segs.xml", segment("r", 7, 8, "") + segment("s", "", 9, body))
     assert segkit.read_corpus(icsi)[1].utterances == (
-        segkit.Utterance("Unmarked", 7, 9, "me001", start_estimated=True),
+        segkit.Utterance("Unmarked", 7, 9, "me001", start_estimated=True, data={"laughter": 0}),
     )
     for bad in ("soon", "nan"):
         write(icsi, "Segments/Bxx002.A.segs.xml", segment("s", bad, 9, body))
@@ -232,6 +232,26 @@ def test_times_map_to_the_nearest_start(icsi):
         assert set(first(icsi).references["galley"].boundaries) == nearest - {0}
 
 
+@pytest.mark.parametrize("laugh", ['description="breath-laugh"', 'type="laugh"'])
+def test_laughter_and_dialogue_acts_become_data(tmp_path, laugh):
+    file = "Bxx003.A.words"
+    sounds = words("Hello ~ ~ Kilns ~ Bye").replace('starttime="" c="W"></', f"{laugh}></", 2)
+    write(tmp_path, f"Words/{file}.xml", sounds)
+    spans = [(1, "w0 w1"), (3, "w2"), (5, "w3 w4"), (7, "w5")]
+    body = "".join(segment(f"s{t}", t, t + 1, link(file, *ids.split())) for t, ids in spans)
+    write(tmp_path, "Segments/Bxx003.A.segs.xml", body)
+    acts = [("s", "w0 w1"), ("qy", "w3"), ("b", "w4"), ("z", "gone")]
+    body = "".join(f'<act type="{kind}">{link(file, *ids.split())}</act>' for kind, ids in acts)
+    write(tmp_path, "DialogueActs/Bxx003.A.dialogue-acts.xml", body)
+    meeting = segkit.read(tmp_path)
+    assert [u.data for u in meeting.utterances] == [
+        {"laughter": 2, "act": "s"},
+        {"laughter": 0, "act": "qy"},
+        {"laughter": 0},
+    ]
+    assert meeting.notes == ()
+
+
 def test_ami(tmp_path):
     file = "XX1000a.A.words"
     spoken = [("Hello", 1), ("Right", 10), ("Um", ""), ("buttons", 20.2), ("Lunch", 30)]
@@ -262,9 +282,14 @@ def test_ami(tmp_path):
         f'<topic nite:id="t2" other_description="keys">{pointer("n2")}{link(file, "w2", "w3")}'
         f"</topic>{topic('chitchat', link(file, 'w4'))}",
     )
+    write(tmp_path, "ontologies/da-types.xml", '<da-type nite:id="da4" name="inf"/>')
+    act = f'<nite:pointer href="da-types.xml#id(da4)"/>{link(file, "w3", "w4")}'
+    write(tmp_path, "dialogueActs/XX1000a.A.dialog-act.xml", f'<dact nite:id="d">{act}</dact>')
     meeting = segkit.read(tmp_path)
     assert meeting.id == "XX1000a"
-    assert meeting.utterances[2] == segkit.Utterance("Um buttons", 20, 22, "A")
+    data = {"laughter": 0, "act": "inf"}
+    assert meeting.utterances[2] == segkit.Utterance("Um buttons", 20, 22, "A", data=data)
+    assert [u.data.get("act") for u in meeting.utterances] == [None, None, "inf", "inf"]
     assert outline(meeting.references["top"]) == [(0, "opening"), (2, "keys"), (3, "chitchat")]
 
 

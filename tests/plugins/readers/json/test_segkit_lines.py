@@ -58,7 +58,7 @@ def test_random_marks_come_back():
 def test_keys_match_in_any_case_and_others_are_noted():
     meeting = read({"Text": "a", "id": 1}, {"text": "b", "Topic ": "B", "topic": None})
     assert meeting.references["top"].boundaries == (1,)
-    assert meeting.notes == ('ignored the unknown key(s) "id"',)
+    assert meeting.notes == ('found no times or speakers; kept ["id"] as other data',)
 
 
 def test_half_a_character_is_replaced():

@@ -261,10 +261,10 @@ def test_a_restarted_clock_moves_no_word(shape):
 def test_a_speaker_or_a_time_under_an_unknown_name_is_reported():
     turns = invented(random.Random(0))
     assert read(plain(turns, "orador start end text")).notes == (
-        'found no speakers; ignored the key(s) ["orador"]',
+        'found no speakers among the key(s) ["orador"]',
     )
     assert read(plain(turns, "speaker inicio _ text")).notes == (
-        'found no times; ignored the key(s) ["inicio"]',
+        'found no times among the key(s) ["inicio"]',
     )
 
 

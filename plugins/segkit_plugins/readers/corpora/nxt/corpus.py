@@ -2,16 +2,19 @@
 
 import re
 from abc import abstractmethod
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from typing import ClassVar
+from functools import lru_cache
+from typing import Any, ClassVar, NamedTuple
 
 import segkit
 from segkit_plugins.readers import precedence
+from segkit_plugins.readers.corpora.nxt.annotations import Annotations
 from segkit_plugins.readers.corpora.nxt.links import Layer, Links
 from segkit_plugins.readers.corpora.nxt.text import running_text
 from segkit_plugins.readers.corpora.nxt.topics import read_topics
-from segkit_plugins.readers.xml import Element
+from segkit_plugins.readers.xml import Element, parse_xml
 
 Files = Mapping[str, segkit.Source]
 """Files by their path from the root of the corpus, with the names of folders in lower case."""
@@ -23,15 +26,31 @@ _RELEASED = re.compile(
 )
 
 
+class _Unit(NamedTuple):
+    """A segment or a dialogue act, which holds words or only laughter."""
+
+    text: str
+    start: float
+    end: float | None
+    speaker: str
+    start_estimated: bool
+    laughs: int
+    act: str | None
+    source: segkit.Source
+    line: int
+
+
 class NxtCorpus(segkit.CorpusReader):
     """Reads one meeting at a time. A subclass says where its corpus keeps things.
 
     Attributes:
         segments_suffix: The ending of the files in `segments/`, which differs between corpora.
+        acts_suffix: The ending of the files in `dialogueacts/`.
         time_attributes: The attributes that hold an utterance's start and end.
     """
 
     segments_suffix: ClassVar[str]
+    acts_suffix: ClassVar[str]
     time_attributes: ClassVar[tuple[str, str]]
 
     @property
@@ -42,6 +61,10 @@ class NxtCorpus(segkit.CorpusReader):
     @abstractmethod
     def topic_files(self, files: Files) -> Files:
         """Find one meeting's topic files, and give each under the name of its reference."""
+
+    def act_label(self, act: Element, links: Links) -> str | None:
+        """The label of a dialogue act."""
+        return act.get("type") or None
 
     def link_targets(self, files: Files) -> dict[str, segkit.Source]:
         """The files to which a meeting's links may lead."""
@@ -107,14 +130,21 @@ class NxtCorpus(segkit.CorpusReader):
 
     def _meeting(self, name: str, origin: str, files: Files) -> segkit.Transcript:
         links = Links(self.link_targets(files))
-        spoken: list[segkit.Utterance] = []
+        acts = (
+            act
+            for path, file in files.items()
+            if path.rpartition("/")[0] == "dialogueacts" and path.endswith(self.acts_suffix)
+            for act in parse_xml(file)
+        )
+        annotations = Annotations(acts, links.quiet(), self.act_label)
+        units: list[_Unit] = []
         for path in filter(self._holds_units, files):
             file_name = path.partition("/")[2]
             layer = links.layer(file_name) or Layer(files[path])
-            spoken += self._utterances(layer, links, channel=file_name.split(".")[1])
+            units += self._units(layer, links, annotations, channel=file_name.split(".")[1])
+        spoken = list(_utterances(units))
         if not spoken:
             raise segkit.InputError("; ".join([f"{origin}: holds no speech", *links.notes]))
-        spoken.sort(key=lambda utterance: utterance.start or 0.0)
         starts = [utterance.start or 0.0 for utterance in spoken]
         notes: list[str] = []
         references = {
@@ -124,12 +154,15 @@ class NxtCorpus(segkit.CorpusReader):
         }
         return segkit.Transcript(spoken, name, origin, references, (*links.notes, *notes))
 
-    def _utterances(self, layer: Layer, links: Links, channel: str) -> Iterator[segkit.Utterance]:
+    def _units(
+        self, layer: Layer, links: Links, annotations: Annotations, channel: str
+    ) -> Iterator[_Unit]:
         start_key, end_key = self.time_attributes
         previous = 0.0
         for unit in layer.elements:
             words: list[Element] = []
-            for target, first, last in links.follow(unit):
+            spans = list(links.follow(unit))
+            for target, first, last in spans:
                 words += target.elements[first:last]
             start, end = layer.time(unit, start_key), layer.time(unit, end_key)
             estimated = start is None
@@ -138,10 +171,30 @@ class NxtCorpus(segkit.CorpusReader):
                 times = (layer.time(word, "starttime") for word in words)
                 start = next((time for time in times if time is not None), previous)
             previous = start
-            if text := running_text(words):
+            text, laughs = running_text(words), annotations.laughs(spans)
+            if text or laughs:
                 end = None if end is None or end < start else end
-                speaker = unit.get("participant") or channel
-                try:
-                    yield segkit.Utterance(text, start, end, speaker, estimated)
-                except segkit.InputError as error:
-                    raise layer.source.error(str(error), unit.sourceline) from None
+                said = text, start, end, unit.get("participant") or channel, estimated
+                yield _Unit(
+                    *said, laughs, annotations.first_act(spans), layer.source, unit.sourceline
+                )
+
+
+def _utterances(units: list[_Unit]) -> Iterator[segkit.Utterance]:
+    """The speech in order. A laugh without words counts for the last utterance to have begun."""
+    spoken = sorted((unit for unit in units if unit.text), key=lambda unit: unit.start)
+    starts, laughs = [unit.start for unit in spoken], [unit.laughs for unit in spoken]
+    for unit in units if spoken else ():
+        if not unit.text:
+            laughs[max(0, bisect_right(starts, unit.start) - 1)] += unit.laughs
+    for unit, count in zip(spoken, laughs, strict=True):
+        try:
+            yield segkit.Utterance(*unit[:5], False, _data(count, unit.act))
+        except segkit.InputError as error:
+            raise unit.source.error(str(error), unit.line) from None
+
+
+@lru_cache(maxsize=4096)
+def _data(laughs: int, act: str | None) -> Mapping[str, Any]:
+    """Utterances with equal data share it, which saves time and memory."""
+    return segkit.Utterance("", data={"laughter": laughs, "act": act}).data

@@ -13,6 +13,7 @@ class Icsi(NxtCorpus):
     """Reads ICSI meetings, with the references `top`, `galley` and one for each other annotator."""
 
     segments_suffix = ".segs.xml"
+    acts_suffix = ".dialogue-acts.xml"
     time_attributes = ("starttime", "endtime")
 
     units: Literal["segments", "dialogue-acts"] = segkit.parameter(
@@ -22,7 +23,7 @@ class Icsi(NxtCorpus):
     @property
     def unit_files(self) -> tuple[str, str]:
         if self.units == "dialogue-acts":
-            return "dialogueacts", ".dialogue-acts.xml"
+            return "dialogueacts", self.acts_suffix
         return super().unit_files
 
     def link_targets(self, files: Files) -> dict[str, segkit.Source]:

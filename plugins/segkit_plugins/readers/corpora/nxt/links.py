@@ -18,7 +18,7 @@ class Layer:
 
     def __init__(self, source: segkit.Source):
         self.source = source
-        root = parse_xml(source)
+        self.root = root = parse_xml(source)
         # Two passes in C take far less time than one in Python.
         self.elements: list[Element] = root.xpath(".//*[@n:id]", namespaces={"n": NAMESPACE})
         ids = root.xpath("descendant::*/@n:id", namespaces={"n": NAMESPACE}, smart_strings=False)
@@ -42,6 +42,12 @@ class Links:
         self._missing: Counter[str] = Counter()
         self._dangling: Counter[str] = Counter()
 
+    def quiet(self) -> "Links":
+        """Links among the same parsed files, whose broken ones are not in these notes."""
+        other = Links(self._files)
+        other._layers = self._layers
+        return other
+
     def layer(self, name: str) -> Layer | None:
         """The file with that name, or None if there is none. Each file is parsed only once."""
         if name not in self._layers and name in self._files:
@@ -53,13 +59,13 @@ class Links:
 
         Each gives a file, the position of its first element there, and the one after its last.
         """
-        for link in element:
+        for link in element[:]:  # A slice is made faster than lxml's iterator.
             if link.tag != tag:
                 continue
             href = link.get("href", "")
             match = _HREF.fullmatch(href)
             name, first, last = match.groups() if match else (href.partition("#")[0], "", "")
-            layer = self.layer(name)
+            layer = self._layers.get(name) or self.layer(name)
             if layer is None:
                 self._missing[name] += 1
                 continue
