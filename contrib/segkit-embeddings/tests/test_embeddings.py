@@ -13,7 +13,7 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 import segkit
-from segkit.testing import synthetic_meeting
+from segkit.testing import check, synthetic_meeting
 from segkit_embeddings.encoder import Encoder
 from segkit_embeddings.files import model_file
 
@@ -77,6 +77,30 @@ def test_values_match_a_sum_over_each_word(folder, no_fetching, pooling, seed):
             left, right = by_word[start - window : start].sum(0), by_word[start:][:window].sum(0)
             cosine = left @ right / np.linalg.norm(left) / np.linalg.norm(right)
             assert value == pytest.approx(1 - cosine, abs=1e-4)
+
+
+def prior(model, **parameters):
+    spec = {"name": "embedding-cohesion", "model": str(model), **parameters}
+    return segkit.build(segkit.BoundaryPrior, spec)
+
+
+def test_a_topic_scores_the_scatter_that_its_mean_explains(folder):
+    ids = np.random.default_rng(0).integers(1, len(WORDS), 30)
+    vectors = TABLE[ids] / np.linalg.norm(TABLE[ids], axis=1)[:, None]
+    vectors -= vectors.mean(0)
+    chosen = prior(folder, weight=1, shrinkage=1e-9)
+    scorer = chosen.segment_scorer(document([WORDS[i] for i in ids]))
+    starts, ends = np.triu_indices(31, 1)
+    parts = [vectors[start:end] for start, end in zip(starts, ends, strict=True)]
+    expected = [(part**2).sum() - ((part - part.mean(0)) ** 2).sum() for part in parts]
+    assert scorer(starts, ends) == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_prior_conforms_and_finds_topics_by_itself(folder):
+    check(prior(folder))
+    lines = ["kiln glaze kiln"] * 70 + ["ferry pier pier"] * 90
+    options = {"segmenter": "cohesion:word_weight=0", "features": "none"}
+    assert segkit.segment(lines, priors=["default", prior(folder, weight=1)], **options).boundaries == (70,)
 
 
 def test_the_end_of_a_long_turn_counts(folder):

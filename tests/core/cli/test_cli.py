@@ -125,6 +125,19 @@ def test_outside_prior_and_feature_decide_the_result(command, outside, saved):
     assert command(*run, "--feature", "gong", "--topics", 2, packages=outside).starts == [0, 23]
 
 
+def test_outside_position_segment_score_and_field_decide_the_result(command, outside, tmp_path):
+    rows = [f"{2 * n},we talk on.,{int(n >= 41)},{9 * (n == 17)}\n" for n in range(55)]
+    (tmp_path / "talk.csv").write_text("start,text,slide,energy\n" + "".join(rows).title())
+    run = ["segment", tmp_path / "talk.csv", "--topics", 2, "--format", "json"]
+    for option, start in (
+        ("--prior=on-the-minute", 30),
+        ("--prior=one-slide", 41),
+        ("--feature=loud", 17),
+    ):
+        assert command(*run, "--prior", "default", option, packages=outside).starts == [0, start]
+    assert command("plugins", "check", "one-slide", packages=outside).code == 0
+
+
 def test_decimal_commas_do_not_make_prose_a_table(cli, tmp_path):
     path = tmp_path / "prices.txt"
     path.write_text("Das Brot kostet jetzt 2,50 Euro.\nDer Kuchen kostet sogar 3,20 Euro.\n")
