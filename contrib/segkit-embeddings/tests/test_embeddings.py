@@ -100,7 +100,9 @@ def test_the_prior_conforms_and_finds_topics_by_itself(folder):
     check(prior(folder))
     lines = ["kiln glaze kiln"] * 70 + ["ferry pier pier"] * 90
     options = {"segmenter": "cohesion:word_weight=0", "features": "none"}
-    assert segkit.segment(lines, priors=["default", prior(folder, weight=1)], **options).boundaries == (70,)
+    assert segkit.segment(
+        lines, priors=["default", prior(folder, weight=1)], **options
+    ).boundaries == (70,)
 
 
 def test_the_end_of_a_long_turn_counts(folder):
