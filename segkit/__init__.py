@@ -36,10 +36,11 @@ from segkit.interfaces import (
     Writer,
     parameter,
 )
-from segkit.io.display import clock, json_line, printable, table
+from segkit.io.display import clock, csv_table, json_line, printable, table
 from segkit.io.progress import progress
 from segkit.io.source import Source
 from segkit.pipeline.result import Result, Topic, write
+from segkit.pipeline.system import System
 from segkit.reading.read import iter_corpus, read, read_corpus
 from segkit.registry.blame import blame
 from segkit.registry.local import register
@@ -73,7 +74,7 @@ __all__ = [  # noqa: RUF022 (grouped by purpose)
     "train", "evaluate", "score",
     # What those functions take and return.
     "Transcript", "Utterance", "Result", "Topic", "Outcome", "Length", "Model", "Evaluation",
-    "Scores",
+    "Scores", "System",
     # The errors.
     "SegkitError", "InputError", "NotATranscript", "OptionError", "PluginError",
     # The kinds of component.
@@ -85,7 +86,7 @@ __all__ = [  # noqa: RUF022 (grouped by purpose)
     "Source", "Document", "Terms", "Timeline", "Size", "Unit", "Options", "Segmentation",
     "Segment", "Bags", "Columns", "Bools", "Floats", "Ints",
     # Showing things to people.
-    "clock", "json_line", "printable", "progress", "table",
+    "clock", "csv_table", "json_line", "printable", "progress", "table",
     "__version__",
 ]  # fmt: skip
 

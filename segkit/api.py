@@ -109,16 +109,18 @@ def train(corpus: Corpus, **options: Any) -> Model:
 def evaluate(corpus: Corpus, **options: Any) -> Evaluation:
     """Segment some paths or transcripts, and score the results against their topic marks.
 
-    `segmenter` may be a list. F1 and the number of boundaries are always among the metrics.
+    `segmenter` may be a list, and `sweep` a mapping from keys to their values.
+    F1 and the number of boundaries are always among the metrics.
     """
     settings = Settings.of(options)
     return evaluating.evaluate(settings.read(_items(corpus)), settings)
 
 
 @_with_options("score", without=_WRITING)
-def score(marked: Corpus, hypothesis: Readable | Result, **options: Any) -> Evaluation:
+def score(marked: Corpus, hypothesis: score_stored.Hypotheses, **options: Any) -> Evaluation:
     """Score a result, or a file or folder of results or marked transcripts, against `marked`.
 
+    To compare systems, give a list of these, or a mapping from each system's label to its results.
     Meetings are paired by id, unless each side has only one.
     """
     settings = Settings.of(options)

@@ -6,6 +6,8 @@ WRITER = "table"
 METRICS = ("pk", "windowdiff", "epk", "ewd", "precision", "recall")
 # Pk and WindowDiff reward placing few boundaries, so these two always stand beside them.
 REQUIRED_METRICS = ("f1", "boundaries")
+# A table of differences has no room for all the default metrics.
+COMPARED_METRICS = ("pk", "windowdiff", "f1")
 PLOT_WRITER = "png"
 NOTEBOOK_WRITER = "notebook"
 PACKAGE = "segkit-topics"

@@ -25,16 +25,20 @@ def score(
     marked: Annotated[
         str, typer.Argument(metavar="REFERENCE", help="A transcript or corpus with topic marks.")
     ],
-    hypothesis: Annotated[
-        str, typer.Argument(metavar="HYPOTHESIS", help="What segment wrote as json or jsonl.")
+    hypotheses: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="HYPOTHESIS...",
+            help="What segment wrote as json or jsonl: a file or folder for each system.",
+        ),
     ],
 ) -> None:
-    """Score a stored segmentation against topic marks."""
+    """Score stored segmentations against topic marks."""
     from segkit.evaluation.score_stored import score
 
     score_format(settings)
-    check_output(settings, [marked, hypothesis])
-    report(score(settings.read([marked]), hypothesis, settings), settings)
+    check_output(settings, [marked, *hypotheses])
+    report(score(settings.read([marked]), hypotheses, settings), settings)
 
 
 def train(settings: Settings, corpora: Corpora) -> None:

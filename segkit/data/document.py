@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from itertools import chain, count, pairwise
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from segkit.data.arrays import Bools, Floats, Ints
 from segkit.data.length import Size, Unit
+from segkit.data.memo import Answer, Memo
 from segkit.data.sound_tags import without_sound_tags
 from segkit.data.timeline import Timeline
 from segkit.data.transcript import Transcript, Utterance
@@ -80,6 +81,7 @@ class Document:
         language: Supplies tokens, stems and stop words.
         name: What messages call it. No result may depend on it.
         corpus: The collection that it belongs to, which matters only in training.
+        memo: What `computed` remembers. It is None unless the document is segmented repeatedly.
     """
 
     def __init__(self, transcript: Transcript, language: Language):
@@ -87,6 +89,7 @@ class Document:
         self.language = language
         self.name, self.corpus = transcript.name, transcript.corpus
         self._parts: tuple[Document, ...] = ()
+        self.memo: Memo | None = None
 
     @classmethod
     def joined(cls, documents: Sequence[Document]) -> Document:
@@ -100,10 +103,18 @@ class Document:
         utterances = tuple(chain.from_iterable(part.utterances for part in documents))
         whole = cls(Transcript(utterances, "the joined meetings"), documents[0].language)
         whole._parts = tuple(documents)
+        whole.memo = documents[0].memo and Memo()
         return whole
 
     def __len__(self) -> int:
         return len(self.utterances)
+
+    def computed(self, method: Callable[[Document], Answer]) -> Answer:
+        """What a component's method, such as `feature.values`, returns for this document.
+
+        The systems of one evaluation share the answer, so do not change it.
+        """
+        return self.memo.answer(method, self) if self.memo else method(self)
 
     @property
     def parts(self) -> tuple[Document, ...]:

@@ -9,21 +9,21 @@ import attrs
 import numpy as np
 
 from segkit.data.document import Document
+from segkit.data.memo import Memo
 from segkit.data.transcript import Transcript
 from segkit.errors import OptionError
 from segkit.evaluation.cases import Case, at_level, with_reference
 from segkit.evaluation.leakage import refuse_seen
-from segkit.evaluation.scores import DocumentScores, Evaluation, Scores, build_metrics
+from segkit.evaluation.scores import DocumentScores, Evaluation, Scores, build_metrics, distinct
+from segkit.evaluation.sweep import variants
 from segkit.evaluation.train import fit_pipeline
 from segkit.interfaces import Metric, TrainableSegmenter
 from segkit.io.progress import progress
-from segkit.pipeline.build import pipelines
 from segkit.pipeline.parallel import ordered_map
 from segkit.pipeline.pipeline import Pipeline
 from segkit.pipeline.settings import Settings
-from segkit.registry.specs import label_of
 
-# One meeting's scores: the baseline's, then each segmenter's.
+# One meeting's scores: the baseline's, then each system's.
 Row = list[DocumentScores]
 
 
@@ -37,8 +37,14 @@ class _Trial:
     count_given: bool
     allow_seen: bool
 
+    def document(self, transcript: Transcript) -> Document:
+        """The document that all the systems share, with the features computed on it."""
+        document = self.pipelines[0].document(transcript)
+        document.memo = Memo() if len(self.pipelines) > 1 else None
+        return document
+
     def case(self, transcript: Transcript, document: Document | None = None) -> Case:
-        document = document or self.pipelines[0].document(transcript)
+        document = document or self.document(transcript)
         case = Case(transcript.id, document, transcript.references[self.reference])
         return self._unseen(case)
 
@@ -66,8 +72,9 @@ class _Trial:
 
 
 def evaluate(transcripts: Iterable[Transcript], settings: Settings) -> Evaluation:
-    """Score every segmenter of the settings."""
-    built = pipelines(settings, training=settings.folds is not None)
+    """Score every system of the settings."""
+    systems = variants(settings)
+    built = [system.pipeline for system in systems]
     count_given = settings.count_given
     trial = _Trial(
         built, build_metrics(settings.metrics), settings.reference, count_given, settings.allow_seen
@@ -88,9 +95,10 @@ def evaluate(transcripts: Iterable[Transcript], settings: Settings) -> Evaluatio
                 rows.append(row)
                 advance(1)
     baseline, *columns = zip(*rows, strict=True)
+    labels, folds = distinct(pipeline.label for pipeline in built), {"folds": settings.folds}
     scores = tuple(
-        Scores(label_of(pipeline.segmenter), column, pipeline.config() | {"folds": settings.folds})
-        for pipeline, column in zip(built, columns, strict=True)
+        Scores(label, column, system.pipeline.config() | folds, system.parameters)
+        for label, system, column in zip(labels, systems, columns, strict=True)
     )
     return Evaluation(
         scores, Scores("none", baseline), settings.reference, count_given, tuple(notes)
@@ -106,15 +114,11 @@ def _all_at_once(
 ) -> list[Row]:
     """The rows of a run in which meetings depend on one another: pooled, joined or in folds."""
     # Meetings without the reference are not scored, but a pooled segmenter learns from them.
-    pool = {id(t): trial.pipelines[0].document(t) for t in transcripts if pooled}
+    pool = {id(t): trial.document(t) for t in transcripts if pooled}
     cases = [
         trial.case(t, pool.get(id(t)))
         for t in with_reference(transcripts, settings.reference, notes)
     ]
-    if pooled:
-        trial = attrs.evolve(
-            trial, pipelines=[p.pooled_over(list(pool.values())) for p in trial.pipelines]
-        )
     if settings.joined:
         cases = [Case.joined(cases)]
     groups = [[index] for index in range(len(cases))]
@@ -125,6 +129,34 @@ def _all_at_once(
             )
         fold_of = np.random.default_rng(settings.seed).permutation(len(cases)) % settings.folds
         groups = [np.flatnonzero(fold_of == fold).tolist() for fold in range(settings.folds)]
+    documents = list(pool.values())
+    if len(trial.pipelines) == 1 or not (pooled or settings.joined):
+        return _grouped(trial, documents, cases, groups, settings)
+
+    # Here a system's run cannot be divided by meeting, so each worker takes whole systems.
+    serial = attrs.evolve(settings, jobs=1, scheduler=None)
+
+    def alone(index: int) -> list[Row]:
+        one = attrs.evolve(trial, pipelines=[trial.pipelines[index]])
+        return _grouped(one, documents, cases, groups, serial)
+
+    runs = []
+    with progress("scoring systems", len(trial.pipelines)) as advance:
+        for run in ordered_map(alone, range(len(trial.pipelines)), settings, warm=False):
+            runs.append(run)
+            advance(1)
+    return [[rows[0][0], *(row[1] for row in rows)] for rows in zip(*runs, strict=True)]
+
+
+def _grouped(
+    trial: _Trial,
+    pool: Sequence[Document],
+    cases: Sequence[Case],
+    groups: Sequence[Sequence[int]],
+    settings: Settings,
+) -> list[Row]:
+    """The cases' rows, with a task for each group. Pooled segmenters first see the pool."""
+    trial = attrs.evolve(trial, pipelines=[p.pooled_over(pool) for p in trial.pipelines])
     work = partial(trial.fold if settings.folds else trial.rows, cases)
     rows: dict[int, Row] = {}
     with progress("scoring", len(groups)) as advance:

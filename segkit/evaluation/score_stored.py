@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import PurePath
+from typing import TypeAlias
 
 from segkit.data.document import Document
 from segkit.data.segmentation import Segmentation
 from segkit.data.transcript import Transcript
-from segkit.errors import InputError
+from segkit.errors import InputError, OptionError
 from segkit.evaluation.cases import Case, at_level, with_reference
-from segkit.evaluation.scores import Evaluation, Scores, build_metrics
+from segkit.evaluation.scores import DocumentScores, Evaluation, Scores, build_metrics, distinct
+from segkit.interfaces import Metric
 from segkit.io.source import Source
 from segkit.pipeline.choose_language import chosen_language, detect_language
 from segkit.pipeline.result import Result
@@ -20,19 +23,63 @@ from segkit.pipeline.settings import Settings
 from segkit.reading.read import Readable, as_source, iter_corpus
 
 Named = tuple[str, Segmentation]
+Hypothesis: TypeAlias = Readable | Result
+Hypotheses: TypeAlias = (
+    Hypothesis | Sequence[Hypothesis] | Mapping[str, Hypothesis | Sequence[Hypothesis]]
+)
 
 
-def score(
-    transcripts: Iterable[Transcript], hypothesis: Readable | Result, settings: Settings
-) -> Evaluation:
-    """Score a result, or stored results, against the marked meetings."""
-    if isinstance(hypothesis, Result):
-        label = hypothesis.config["segmenter"]["name"]
-        found = [(hypothesis.transcript.id, at_level(hypothesis.segmentation, settings.reference))]
+def score(transcripts: Iterable[Transcript], given: Hypotheses, settings: Settings) -> Evaluation:
+    """Score results, or stored results, against the marked meetings. Each is one system."""
+    systems = []
+    if isinstance(given, Mapping):
+        for label, parts in given.items():
+            found = [_opened(part, settings.reference)[1] for part in _listed(parts)]
+            systems.append((str(label), list(chain.from_iterable(found))))
     else:
-        source = as_source(hypothesis)
-        label, found = source.name, read_hypotheses(source, settings.reference)
-    return compare(transcripts, found, settings, label)
+        systems = [_opened(hypothesis, settings.reference) for hypothesis in _listed(given)]
+    if not systems:
+        raise OptionError("give at least one hypothesis to score")
+    notes: list[str] = []
+    meetings = list(transcripts)
+    marked = list(with_reference(meetings, settings.reference, notes))
+    language, metrics = chosen_language(settings.language), build_metrics(settings.metrics)
+    cases = [
+        Case(t.id, Document(t, language or detect_language(t)), t.references[settings.reference])
+        for t in marked
+    ]
+    scores = []
+    for label, (_, named) in zip(distinct(label for label, _ in systems), systems, strict=True):
+        paired = zip(cases, _paired(meetings, marked, named, label), strict=True)
+        scores.append(Scores(label, tuple(_scored(*pair, metrics, label) for pair in paired)))
+        if extra := len(named) - len(cases):
+            notes.append(f"{label}: left out {extra} segmentation(s) without a reference")
+    baseline = Scores("none", tuple(case.scored(None, metrics) for case in cases))
+    return Evaluation(tuple(scores), baseline, settings.reference, notes=tuple(notes))
+
+
+def _listed(given: Hypothesis | Sequence[Hypothesis]) -> Sequence[Hypothesis]:
+    return given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+
+
+def _opened(hypothesis: Hypothesis, reference: str) -> tuple[str, list[Named]]:
+    """A hypothesis's label and segmentations."""
+    if isinstance(hypothesis, Result):
+        label = hypothesis.config.get("label") or hypothesis.config["segmenter"]["name"]
+        return label, [(hypothesis.transcript.id, at_level(hypothesis.segmentation, reference))]
+    source = as_source(hypothesis)
+    return source.name, read_hypotheses(source, reference)
+
+
+def _scored(
+    case: Case, hypothesis: Segmentation, metrics: Mapping[str, Metric], label: str
+) -> DocumentScores:
+    if hypothesis.size != len(case.document):
+        raise InputError(
+            f"{label}: {case.id!r} has {hypothesis.size} utterances, "
+            f"but {len(case.document)} in the reference"
+        )
+    return case.scored(hypothesis, metrics)
 
 
 def read_hypotheses(path: Readable, reference: str) -> list[Named]:
@@ -69,36 +116,6 @@ def _results(source: Source, reference: str) -> Iterable[Named]:
         yield str(result.get("id", source.stem)), at_level(marks, reference)
 
 
-def compare(
-    transcripts: Iterable[Transcript], hypotheses: Sequence[Named], settings: Settings, label: str
-) -> Evaluation:
-    """Score each marked meeting against the hypothesis of its id."""
-    notes: list[str] = []
-    meetings = list(transcripts)
-    marked = list(with_reference(meetings, settings.reference, notes))
-    paired = _paired(meetings, marked, hypotheses, label)
-    language, metrics = chosen_language(settings.language), build_metrics(settings.metrics)
-    rows = []
-    for transcript, hypothesis in zip(marked, paired, strict=True):
-        if hypothesis.size != len(transcript):
-            raise InputError(
-                f"{label}: {transcript.id!r} has {hypothesis.size} utterances, "
-                f"but {len(transcript)} in the reference"
-            )
-        case = Case(
-            transcript.id,
-            Document(transcript, language or detect_language(transcript)),
-            transcript.references[settings.reference],
-        )
-        rows.append((case.scored(None, metrics), case.scored(hypothesis, metrics)))
-    if len(hypotheses) > len(rows):
-        notes.append(f"left out {len(hypotheses) - len(rows)} segmentation(s) without a reference")
-    baseline, scores = zip(*rows, strict=True)
-    return Evaluation(
-        (Scores(label, scores),), Scores("none", baseline), settings.reference, notes=tuple(notes)
-    )
-
-
 def _paired(
     meetings: Sequence[Transcript],
     marked: Sequence[Transcript],
@@ -120,6 +137,7 @@ def _paired(
         if len(candidates) != len(rivals):
             raise InputError(
                 f"{label}: has {len(candidates)} segmentation(s) of {meeting.id!r}, "
-                f"not {len(rivals)}; narrow the reference with --meetings"
+                f"not {len(rivals)}. Each hypothesis must cover every meeting, so give a folder "
+                "of results, or narrow the reference with --meetings"
             )
         yield candidates[rivals.index(id(meeting))]

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import attrs
 import numpy as np
 
 from segkit import defaults
-from segkit.data.arrays import Floats
+from segkit.data.arrays import Floats, Ints
 from segkit.data.document import Document
 from segkit.data.segmentation import Segmentation
+from segkit.errors import OptionError
 from segkit.interfaces import Metric
 from segkit.registry.blame import blame
 from segkit.registry.specs import Spec, build, label_of
 
 _RESAMPLES = 2000
-_FLIPS = 10_000
+_FLIPS, _FLIPS_AT_ONCE = 10_000, 500
 
 
 def build_metrics(specs: Sequence[Spec]) -> dict[str, Metric]:
@@ -27,6 +29,15 @@ def build_metrics(specs: Sequence[Spec]) -> dict[str, Metric]:
         build(Metric, spec) for spec in (*(specs or defaults.METRICS), *defaults.REQUIRED_METRICS)
     )
     return {label_of(metric): metric for metric in metrics}
+
+
+def distinct(labels: Iterable[str]) -> list[str]:
+    """The labels, with a number after each one that repeats an earlier one."""
+    taken: dict[str, None] = {}
+    for label in labels:
+        numbered = (f"{label} ({number})" for number in itertools.count(2))
+        taken[next(name for name in itertools.chain([label], numbered) if name not in taken)] = None
+    return list(taken)
 
 
 @attrs.frozen
@@ -73,16 +84,18 @@ class DocumentScores:
 
 @attrs.frozen
 class Scores:
-    """One segmenter's scores on a corpus.
+    """One system's scores on a corpus.
 
     Attributes:
-        segmenter: Its spec.
+        segmenter: Its label, which by default is its spec.
         config: Every resolved parameter.
+        swept: The values that `sweep` and `ablate` gave it.
     """
 
     segmenter: str
     documents: tuple[DocumentScores, ...] = attrs.field(repr=False)
     config: Mapping[str, Any] = attrs.field(factory=dict, repr=False)
+    swept: Mapping[str, str | float] = attrs.field(factory=dict, repr=False)
 
     def values(self, metric: str) -> Floats:
         """One metric's score on each document."""
@@ -102,7 +115,13 @@ class Scores:
         lows = highs = values[:, 0]
         if len(self.documents) > 1:
             lows, highs = stats.bootstrap(
-                (values,), np.mean, axis=1, method="percentile", **_resampling(_RESAMPLES)
+                (values,),
+                np.mean,
+                n_resamples=_RESAMPLES,
+                batch=500,
+                axis=1,
+                method="percentile",
+                random_state=np.random.default_rng(0),
             ).confidence_interval
         bounds = zip(lows.tolist(), highs.tolist(), strict=True)
         return dict(zip(self.summary, bounds, strict=True))
@@ -116,19 +135,22 @@ class Scores:
 
 
 def sign_flip_p(differences: Floats) -> float:
-    """The two-sided permutation test that paired differences centre on 0; exact up to 13 pairs."""
-    from scipy import stats
+    """The two-sided permutation test that paired differences centre on 0; exact up to 13 pairs.
 
-    if len(differences) < 2:
-        return 1.0
-    test = stats.permutation_test(
-        (differences,), np.mean, permutation_type="samples", **_resampling(_FLIPS)
-    )
-    return float(test.pvalue)
+    SciPy's general test gives the same, but would take longer than a whole sweep.
+    """
+    pairs = len(differences)
+    # A sum that differs from the observed one only by rounding counts as equal to it.
+    observed = abs(differences.sum()) - 1e-12 * abs(differences).sum()
 
+    def as_extreme(flipped: Ints) -> int:
+        return int((abs(differences.sum() - 2 * (flipped @ differences)) >= observed).sum())
 
-def _resampling(times: int) -> dict[str, Any]:
-    return {"n_resamples": times, "batch": 500, "random_state": np.random.default_rng(0)}
+    if 1 << pairs <= _FLIPS:
+        return as_extreme(np.arange(1 << pairs)[:, None] >> np.arange(pairs) & 1) / (1 << pairs)
+    rng, shape = np.random.default_rng(0), (_FLIPS_AT_ONCE, pairs)
+    found = sum(as_extreme(rng.integers(2, size=shape)) for _ in range(_FLIPS // _FLIPS_AT_ONCE))
+    return (found + 1) / (_FLIPS + 1)
 
 
 @attrs.frozen
@@ -136,7 +158,7 @@ class Evaluation:
     """What `segkit.evaluate` and `segkit.score` return.
 
     Attributes:
-        segmenters: The scores of each, in the order given.
+        segmenters: The scores of each system, in the order given.
         baseline: The scores of placing no boundary.
         reference: The name of the marks scored against.
         count_given: Whether segmenters were told each reference's number of topics.
@@ -151,19 +173,47 @@ class Evaluation:
 
     @property
     def summary(self) -> dict[str, float]:
-        """The first segmenter's means."""
-        return self.segmenters[0].summary
+        """The only system's means. With several systems, each of `segmenters` has its own."""
+        return self._only("summary").summary
 
     @property
     def documents(self) -> tuple[DocumentScores, ...]:
-        """The first segmenter's scores on each document."""
-        return self.segmenters[0].documents
+        """The only system's scores on each document."""
+        return self._only("documents").documents
+
+    def _only(self, wanted: str) -> Scores:
+        if len(self.segmenters) > 1:
+            raise OptionError(
+                f"this evaluation has {len(self.segmenters)} systems, and each has its own "
+                f"{wanted}; use .segmenters[0].{wanted} for the first, or .to_dicts() for all"
+            )
+        return self.segmenters[0]
 
     def to_dicts(self) -> list[dict[str, Any]]:
-        """Plain data: one entry for each segmenter."""
+        """A flat row for each system and meeting, ready for `pandas.DataFrame`."""
+        keys = dict.fromkeys(key for scores in self.segmenters for key in scores.swept)
+        rows = []
+        for scores in self.segmenters:
+            for document in scores.documents:
+                names = {"system": scores.segmenter, "meeting": document.id}
+                figures = {
+                    **document.scores,
+                    "reference_boundaries": len(document.reference),
+                    "utterances": document.utterances,
+                }
+                swept = {
+                    f"swept_{key}" if key in names | figures else key: scores.swept.get(key)
+                    for key in keys
+                }
+                rows.append(names | swept | figures)
+        return rows
+
+    def reports(self) -> list[dict[str, Any]]:
+        """Nested plain data for each system, as `--format json` prints it."""
         return [
             {
                 "segmenter": scores.segmenter,
+                "swept": scores.swept,
                 "reference": self.reference,
                 "count_given": self.count_given,
                 "summary": scores.summary,

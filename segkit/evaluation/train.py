@@ -54,7 +54,7 @@ def _fit(
         if not any(feature.needs <= document.provides for document in documents):
             needs = in_words(feature.needs, {name for d in documents for name in d.provides})
             raise OptionError(f"feature {name_of(feature)!r} needs {needs}, which no meeting has")
-    features = (*pipeline.default_features, *pipeline.options.features)
+    features = pipeline.features
     options = attrs.evolve(pipeline.options, features=features, **UNCONSTRAINED)
     seen = [
         {"id": c.id, "utterances": len(c.document), "sketch": sketch(c.document)} for c in cases

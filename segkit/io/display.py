@@ -1,5 +1,7 @@
 """Text for people: safe on a terminal, times as on a clock, aligned tables."""
 
+import csv
+import io
 import json
 import re
 from collections.abc import Iterable, Sequence
@@ -7,6 +9,8 @@ from typing import Any
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# Where the list separator is a semicolon, a spreadsheet starts a cell after each one.
+_BEFORE_FORMULA = re.compile('(?:^|(?<=;))(?="*[-+=@－＋＝＠])')
 
 
 def printable(text: str) -> str:
@@ -35,6 +39,21 @@ def table(rows: Iterable[Sequence[str]], align: str) -> str:
         return padding + cell if side == "r" else cell + padding
 
     return "".join("  ".join(map(padded, row, widths, align)).rstrip() + "\n" for row in cells)
+
+
+def csv_table(rows: Iterable[Iterable[str | float | None]]) -> str:
+    """CSV in which each text takes one line, and is escaped so that it never runs as a formula."""
+
+    def safe(cell: str | float | None) -> str | float | None:
+        if not isinstance(cell, str):
+            return cell
+        return _BEFORE_FORMULA.sub("'", " ".join(printable(cell).split()))
+
+    stream = io.StringIO()
+    csv.writer(stream).writerows(map(safe, row) for row in rows)
+    text = stream.getvalue()
+    # Without a byte order mark, Excel would read the file in the system's code page.
+    return text if text.isascii() else "\ufeff" + text
 
 
 def json_line(value: Any) -> str:

@@ -10,7 +10,7 @@ import attrs
 from segkit import defaults
 from segkit.data.model import Model
 from segkit.data.segmenter_options import HONOURABLE, UNCONSTRAINED, Options
-from segkit.errors import OptionError
+from segkit.errors import OptionError, unknown
 from segkit.interfaces import (
     BoundaryPrior,
     Feature,
@@ -21,36 +21,102 @@ from segkit.interfaces import (
 from segkit.pipeline.choose_language import chosen_language
 from segkit.pipeline.pipeline import Pipeline
 from segkit.pipeline.settings import OPTIONS, Settings
+from segkit.pipeline.system import System
 from segkit.registry.registry import name_of, registry
-from segkit.registry.specs import Spec, build, convert, describe, parameters_of, parse, spelt
+from segkit.registry.specs import (
+    C,
+    Spec,
+    bare_name,
+    build,
+    convert,
+    describe,
+    parameters_of,
+    parse,
+    rebuilt,
+    spelt,
+)
+
+
+def with_models_loaded(settings: Settings) -> Settings:
+    """The settings with each model's file read, so that many pipelines can share the model."""
+    models = (item if isinstance(item, Model) else Model.load(item) for item in settings.model)
+    return attrs.evolve(settings, model=tuple(models))
+
+
+def _models(settings: Settings) -> dict[str, Model]:
+    by_name = {str(model.segmenter.get("name")): model for model in settings.model}
+    if len(by_name) < len(settings.model):
+        raise OptionError("give at most one --model for each segmenter")
+    return by_name
 
 
 def pipelines(settings: Settings, *, training: bool = False) -> list[Pipeline]:
     """One pipeline for each segmenter of the settings; by default, for each of its models."""
-    models = [item if isinstance(item, Model) else Model.load(item) for item in settings.model]
-    by_name = {str(model.segmenter.get("name")): model for model in models}
-    if len(by_name) < len(models):
-        raise OptionError("give at most one --model for each segmenter")
-    specs = settings.segmenter or tuple(by_name) or (defaults.SEGMENTER,)
-    built = [_pipeline(settings, spec, by_name, training) for spec in specs]
-    for pipeline in built:
-        honoured = set(pipeline.segmenter.honours)
-        for member in pipeline.family:
-            honoured |= set(member.segmenter.honours) & {"priors", "features"}
-        asked = [
-            name for name in HONOURABLE if getattr(settings, name) != getattr(Settings(), name)
-        ]
-        for name in asked + ["topics"] * settings.count_given:
-            if name not in honoured:
-                raise OptionError(
-                    f"segmenter {name_of(pipeline.segmenter)!r} cannot honour {OPTIONS[name].flag}"
-                )
+    settings = with_models_loaded(settings)
+    by_name = _models(settings)
+    trained = [{"name": name} for name in by_name]
+    systems = list(map(System, settings.segmenter or trained or [defaults.SEGMENTER]))
+    built = [pipeline_of(system, settings, training=training) for system in systems]
+    if settings.priors and not any("default" in (s.own("priors") or ["default"]) for s in systems):
+        raise OptionError("--prior would have no effect, because priors= replaces it")
+    if settings.features and all("none" in (s.own("features") or ()) for s in systems):
+        raise OptionError("--feature would have no effect, because features=none clears it")
     for name, model in by_name.items():
         if not any(member.model is model for pipeline in built for member in pipeline.family):
             raise OptionError(
                 f"{model.source or 'the model'} is for the segmenter {name!r}, which is not in use"
             )
     return built
+
+
+def pipeline_of(system: System, settings: Settings, *, training: bool = False) -> Pipeline:
+    """One system's pipeline, under settings whose models are loaded."""
+    pipeline = _pipeline(settings, system, system, training)
+    name = name_of(pipeline.segmenter)
+    asked = [key for key in HONOURABLE if getattr(settings, key) != getattr(Settings(), key)]
+    for key in asked + ["topics"] * settings.count_given:
+        if key not in pipeline.honours:
+            shared = key in ("priors", "features") and len(settings.segmenter) > 1
+            hint = f"; give {key} to one segmenter alone, as in NAME:{key}=A+B" * shared
+            raise OptionError(f"segmenter {name!r} cannot honour {OPTIONS[key].flag}{hint}")
+    for key in ("priors", "features"):
+        if system.own(key) is not None and key not in pipeline.honours:
+            raise OptionError(f"segmenter {name!r} takes no {key}")
+    changes: dict[str, dict[str, Any]] = {}
+    for key, value in system.given.items():
+        owner, dot, parameter = key.rpartition(".")
+        if dot and owner not in pipeline.evidence_names:
+            raise unknown(f"prior or feature of {name!r}:", owner, pipeline.evidence_names)
+        if dot:
+            changes.setdefault(owner, {})[parameter] = value
+    features = {name_of(feature) for member in pipeline.family for feature in member.features}
+    for unwanted in (without := system.own("without") or ()):
+        if unwanted not in features:
+            raise unknown(f"feature of {name!r}:", unwanted, features)
+    return _adjusted(pipeline, changes, without)
+
+
+def _adjusted(
+    pipeline: Pipeline, changes: Mapping[str, Mapping[str, Any]], without: Sequence[str]
+) -> Pipeline:
+    """The pipeline with its priors' and features' parameters changed, and some features removed."""
+
+    def changed(components: Sequence[C]) -> tuple[C, ...]:
+        return tuple(rebuilt(one, changes.get(bare_name(one), {})) for one in components)
+
+    asked, default = (
+        changed([feature for feature in features if name_of(feature) not in without])
+        for features in (pipeline.options.features, pipeline.default_features)
+    )
+    if pipeline.model is not None:
+        _check_features(pipeline.model, [f for f in default + asked if bare_name(f) in changes], ())
+    priors = changed(pipeline.options.priors)
+    return attrs.evolve(
+        pipeline,
+        options=attrs.evolve(pipeline.options, priors=priors, features=asked),
+        default_features=default,
+        members=tuple(_adjusted(member, changes, without) for member in pipeline.members),
+    )
 
 
 def only_pipeline(settings: Settings, *, training: bool = False) -> Pipeline:
@@ -63,9 +129,9 @@ def only_pipeline(settings: Settings, *, training: bool = False) -> Pipeline:
     return first
 
 
-def _pipeline(
-    settings: Settings, spec: Spec, models: Mapping[str, Model], training: bool
-) -> Pipeline:
+def _pipeline(settings: Settings, system: System, head: System, training: bool) -> Pipeline:
+    """`head` is the system itself, or the one that it is a member of."""
+    spec, models = system.spec, _models(settings)
     segmenter = build(Segmenter, spec)
     model = None
     priors: Sequence[Spec] = segmenter.default_priors
@@ -83,28 +149,37 @@ def _pipeline(
             model = Model.load(segmenter.shipped_model)
         if model is not None:
             priors, features = model.priors, model.features
-    if "priors" in segmenter.honours and settings.priors is not None:
-        priors = [p for spec in settings.priors for p in (priors if spec == "default" else [spec])]
-    given = settings.features if "features" in segmenter.honours else ()
-    asked = tuple(build(Feature, spec) for spec in given if spec != "none")
-    replaced = {name_of(feature) for feature in asked}
-    kept = [spec for spec in features if "none" not in given and _named(spec) not in replaced]
+    # The run's priors and features change the segmenter's, and the system's own change the result.
+    for given in (settings.priors, head.own("priors")):
+        if "priors" in segmenter.honours and given is not None:
+            priors = [p for spec in given for p in (priors if spec == "default" else [spec])]
+    asked: tuple[Feature, ...] = ()
+    kept = list(features)
+    for given in (settings.features, head.own("features")):
+        if "features" in segmenter.honours and given:
+            added = tuple(build(Feature, spec) for spec in given if spec != "none")
+            replaced = {name_of(feature) for feature in added}
+            if "none" in given:
+                asked, kept = (), []
+            asked = (*(feature for feature in asked if name_of(feature) not in replaced), *added)
+            kept = [spec for spec in kept if _named(spec) not in replaced]
     if model is not None:
         _check_features(model, asked, kept)
     for_members = attrs.evolve(settings, titler="none", **UNCONSTRAINED)
     pipeline = Pipeline(
+        system=system,
         segmenter=segmenter,
         options=Options(
             **{name: getattr(settings, name) for name in UNCONSTRAINED},
             priors=tuple(build(BoundaryPrior, spec) for spec in priors if spec != "none"),
             features=asked,
-            seed=settings.seed,
+            seed=settings.seed if head.own("seed") is None else head.own("seed"),
         ),
         default_features=tuple(build(Feature, spec) for spec in kept),
         language=chosen_language(settings.language),
         titler=None if settings.titler == "none" else build(Titler, settings.titler),
         members=tuple(
-            _pipeline(for_members, member, models, training) for member in segmenter.members
+            _pipeline(for_members, System(member), head, training) for member in segmenter.members
         ),
     )
     return pipeline if model is None else pipeline.with_model(model)

@@ -26,9 +26,11 @@ from segkit.interfaces import (
 )
 from segkit.pipeline.choose_language import detect_language
 from segkit.pipeline.result import Result
+from segkit.pipeline.system import System
 from segkit.registry.blame import blame, kind_and_name
+from segkit.registry.redaction import secrets_of, without_secrets
 from segkit.registry.registry import name_of
-from segkit.registry.specs import describe
+from segkit.registry.specs import bare_name, describe
 from segkit.version import __version__
 
 _INPUTS = {"times": "times", "ends": "end times", "speakers": "two or more speakers"}
@@ -39,6 +41,7 @@ class Pipeline:
     """A segmenter with its options, language and titler, all built and checked.
 
     Attributes:
+        system: What the user wrote for it.
         options: Its features are the ones that the user asked for.
         default_features: The segmenter's own, used where a document can supply them.
         language: None to detect each transcript's.
@@ -46,6 +49,7 @@ class Pipeline:
         pool: What a pooled segmenter made of the call's documents; it segments in its place.
     """
 
+    system: System
     segmenter: Segmenter
     options: Options
     default_features: tuple[Feature, ...]
@@ -69,6 +73,31 @@ class Pipeline:
         return [self, *(relative for member in self.members for relative in member.family)]
 
     @property
+    def label(self) -> str:
+        """What scores call it."""
+        return self.shown(self.system.label(self.segmenter))
+
+    def shown(self, text: str) -> str:
+        """Text from the user's spec, without any component's secrets."""
+        return without_secrets(text, [s for c in self.components for s in secrets_of(c).values()])
+
+    @property
+    def honours(self) -> set[str]:
+        """The options that it obeys. It passes priors and features on to its members."""
+        passed = {name for member in self.family for name in member.segmenter.honours}
+        return set(self.segmenter.honours) | passed & {"priors", "features"}
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        """The default features, then those that the user asked for."""
+        return (*self.default_features, *self.options.features)
+
+    @property
+    def evidence_names(self) -> set[str]:
+        """The names of its priors and features, and of its members'."""
+        return {bare_name(c) for one in self.family for c in (*one.options.priors, *one.features)}
+
+    @property
     def components(self) -> list[Component]:
         """Every component that shapes a result, apart from a language that is detected."""
         options = self.options
@@ -80,7 +109,7 @@ class Pipeline:
         """The pipeline with its trainable segmenter's state loaded from `model`."""
         assert isinstance(self.segmenter, TrainableSegmenter)
         name, trained = model.source or "the model", {spec.get("name") for spec in model.features}
-        for feature in (*self.default_features, *self.options.features):
+        for feature in self.features:
             if name_of(feature) in trained and feature.version != model.version_of(
                 name_of(feature)
             ):
@@ -154,6 +183,8 @@ class Pipeline:
             "titler": self.titler,
         }
         config = {"version": __version__} | {key: describe(value) for key, value in parts.items()}
+        if self.system.own("label"):
+            config["label"] = self.label
         return config | {
             "model": self.model and self.model.checksum,
             "members": [member.config(document) for member in self.members],

@@ -56,7 +56,12 @@ class Settings(Constraints):
     )
     force: bool = option(False, "", "Replace an output that exists.", EVERY_COMMAND)
     segmenter: tuple[Any, ...] = option(
-        (), "SPEC", "The method, as name or name:key=value,key=value.", MODELLING, repeats=True
+        (),
+        "SPEC",
+        "The method, as name or name:key=value,key=value. The keys may include priors, "
+        "features and label.",
+        MODELLING,
+        repeats=True,
     )
     model: tuple[Any, ...] = option(
         (), "FILE", "A model that segkit train wrote.", MODELLING, repeats=True, is_path=True
@@ -88,6 +93,16 @@ class Settings(Constraints):
     )
     metrics: tuple[Any, ...] = option(
         (), "SPEC", "A metric in place of the default ones.", SCORING, flag="--metric", repeats=True
+    )
+    sweep: tuple[Any, ...] = option(
+        (),
+        "KEY=A,B",
+        "Score each value of a parameter, or of a key such as seed, priors or gamma.topic_words.",
+        ("evaluate",),
+        repeats=True,
+    )
+    ablate: bool = option(
+        False, "", "Also score the first system without each of its features.", ("evaluate",)
     )
     joined: bool = option(
         False, "", "Segment and score the meetings as one sequence.", ("evaluate",)

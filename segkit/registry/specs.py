@@ -52,7 +52,7 @@ def parse(spec: str | Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
         return name, given | ({"name": own} if own else {})
     name, _, rest = spec.partition(":")
     given = {}
-    for pair in _split(rest, ","):
+    for pair in split(rest, ","):
         key, equals, value = pair.partition("=")
         if not equals:
             # It may be the rest of a secret that holds a comma, so it is not quoted.
@@ -64,7 +64,8 @@ def parse(spec: str | Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     return name.strip(), given
 
 
-def _split(text: str, separator: str) -> list[str]:
+def split(text: str, separator: str) -> list[str]:
+    """The pieces between the separators that stand outside brackets."""
     pieces, depth = [""], 0
     for character in text:
         depth += (character == "(") - (character == ")")
@@ -75,6 +76,11 @@ def _split(text: str, separator: str) -> list[str]:
     return [piece.strip() for piece in pieces if piece.strip()]
 
 
+def unbracketed(spec: str | Mapping[str, Any]) -> str | Mapping[str, Any]:
+    """A spec without the brackets that it needs when it is nested."""
+    return re.sub(r"^\((.*)\)$", r"\1", spec) if isinstance(spec, str) else spec
+
+
 def build(kind: type[C], spec: Spec) -> C:
     """The component that a spec names, such as `build(BoundaryPrior, "dns:omega=7")`."""
     if isinstance(spec, kind):
@@ -83,11 +89,23 @@ def build(kind: type[C], spec: Spec) -> C:
     if not isinstance(spec, str | Mapping):
         shown = without_secrets(repr(spec))
         raise OptionError(f"{shown} is neither a spec nor an instance of segkit.{kind.__name__}")
-    name, given = parse(re.sub(r"^\((.*)\)$", r"\1", spec) if isinstance(spec, str) else spec)
-    cls = registry().find(name, kind.kind).load()
-    label = f"{kind.kind} {name!r}"
+    name, given = parse(unbracketed(spec))
+    return typing.cast(C, _constructed(registry().find(name, kind.kind).load(), name, given, {}))
+
+
+def rebuilt(component: C, changes: Mapping[str, Any]) -> C:
+    """A component with other values for some parameters, which may be text as in a spec."""
+    if not changes:
+        return component
+    fields = parameters_of(type(component))
+    kept = {key: getattr(component, field.name, None) for key, field in fields.items()}
+    return _constructed(type(component), name_of(component), changes, kept)
+
+
+def _constructed(cls: type[C], name: str, given: Mapping[str, Any], kept: Mapping[str, Any]) -> C:
+    label = f"{cls.kind} {name!r}"
     fields = parameters_of(cls)
-    arguments = {}
+    arguments = dict(kept)
     hidden = {key for key, field in fields.items() if is_secret(field)}
     secrets = [value for key, value in given.items() if key.replace("-", "_") in hidden]
     try:
@@ -103,7 +121,7 @@ def build(kind: type[C], spec: Spec) -> C:
         # A plain class with an `__init__` of its own does not take the field that it inherits.
         is_plain = issubclass(cls, Feature) and "__attrs_attrs__" not in vars(cls)
         likelihood = arguments.pop("likelihood", None) if is_plain else None
-        return _completed(typing.cast(C, cls(**arguments)), likelihood)
+        return _completed(cls(**arguments), likelihood)
     except ValueError as error:
         cause = str(error.args[0]) if error.args else "a value is invalid"
         raise OptionError(f"{label}: {without_secrets(cause, secrets)}") from None
@@ -202,7 +220,7 @@ def convert(value: Any, target: Any, key: str) -> Any:
             raise unknown(key, str(value), choices)
         return choices[str(value).lower()]
     if (origin or target) in (tuple, list):
-        items = _split(value, "+") if isinstance(value, str) else value
+        items = split(value, "+") if isinstance(value, str) else value
         items = items if isinstance(items, list | tuple) else [items]
         item_type = arguments[0] if arguments else Any
         return (origin or target)(convert(item, item_type, key) for item in items)
@@ -252,23 +270,39 @@ def describe(value: Any) -> Any:
     return without_secrets(str(value))
 
 
-def label_of(component: Component) -> str:
-    """The shortest spec for a component: its name and the parameters that are not the default."""
-    changed = [
-        f"{key}={HIDDEN if is_secret(field) else spelt(value)}"
+def changed_parameters(component: Component) -> dict[str, Any]:
+    """A component's parameters that are not the default."""
+    return {
+        key: HIDDEN if is_secret(field) else value
         for key, field in parameters_of(type(component)).items()
         if (value := getattr(component, field.name, None)) != field.default
-    ]
-    return name_of(component).partition(":")[0] + (":" + ",".join(changed) if changed else "")
+    }
+
+
+def label_of(component: Component) -> str:
+    """The shortest spec for a component: its name and the parameters that are not the default."""
+    return spec_text(bare_name(component), changed_parameters(component))
+
+
+def bare_name(component: Component) -> str:
+    """A component's name without any parameter: `field`, and not `field:name=f0`."""
+    return name_of(component).partition(":")[0]
+
+
+def spec_text(name: str, parameters: Mapping[str, Any]) -> str:
+    """A name and some parameters, written as a spec."""
+    pairs = ",".join(f"{key}={spelt(value)}" for key, value in parameters.items())
+    return f"{name}:{pairs}" if pairs else name
 
 
 def spelt(value: Any) -> str:
     """A parameter's value as a spec writes it."""
-    if isinstance(value, Component):
-        label = label_of(value)
+    if isinstance(value, Component) or (isinstance(value, Mapping) and "name" in value):
+        label = label_of(value) if isinstance(value, Component) else spec_text(*parse(value))
         return f"({label})" if ":" in label else label
     if isinstance(value, tuple | list):
         return "+".join(map(spelt, value))
     if value is None or isinstance(value, bool):
         return str(value).lower()
-    return without_secrets(str(value))
+    text = without_secrets(str(value))
+    return f"({text})" if len(split(text, ",")) > 1 else text

@@ -1,5 +1,7 @@
 """LCSeg's cohesion score (Galley et al. 2003), which the `lcseg` segmenter also uses."""
 
+from typing import ClassVar, Literal
+
 import attrs
 import numpy as np
 
@@ -45,7 +47,7 @@ class LexicalCohesion(segkit.Feature):
     are in words, so that they suit both short captions and long turns.
     """
 
-    direction = "falls"
+    direction: ClassVar[Literal["rises", "falls"]] = "falls"
     default_likelihood = "ranks"
 
     hiatus: segkit.Length = segkit.parameter(

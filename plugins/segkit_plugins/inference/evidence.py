@@ -23,7 +23,7 @@ def feature_values(feature: segkit.Feature, document: segkit.Document) -> Floats
     pieces = []
     with segkit.blame(feature):
         for part in document.parts:
-            values = np.asarray(feature.values(part), np.float64)
+            values = np.asarray(part.computed(feature.values), np.float64)
             pieces.append(checked(values, len(part), "values"))
     return np.concatenate(pieces)
 

@@ -1,20 +1,14 @@
 """CSV that a spreadsheet can open safely."""
 
-import csv
-import io
-import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import attrs
 
 import segkit
-from segkit_plugins.writers.outline import numbered_topics, one_line
+from segkit_plugins.writers.outline import numbered_topics
 
 Row = dict[str, str | float | None]
-
-# Where the list separator is a semicolon, a spreadsheet starts a cell after each one.
-_BEFORE_FORMULA = re.compile('(?:^|(?<=;))(?="*[-+=@－＋＝＠])')
 
 
 @attrs.frozen
@@ -38,22 +32,15 @@ class Csv(segkit.Writer):
         return [meeting | row for row in self._rows(result)]
 
     def combine(self, parts: Sequence[list[Row]]) -> str:
-        stream = io.StringIO()
-        writer = csv.writer(stream)
-        writer.writerow(parts[0][0])
-        writer.writerows(map(_cell, row.values()) for rows in parts for row in rows)
-        text = stream.getvalue()
-        # Without a byte order mark, Excel would read the file in the system's code page.
-        return text if text.isascii() else "\ufeff" + text
+        cells = (map(_rounded, row.values()) for rows in parts for row in rows)
+        return segkit.csv_table([parts[0][0], *cells])
 
     def _rows(self, result: segkit.Result) -> list[Row]:
         return list((_topics if self.rows == "topics" else _utterances)(result))
 
 
-def _cell(value: str | float | None) -> str | float | None:
-    if isinstance(value, str):
-        return _BEFORE_FORMULA.sub("'", one_line(value))
-    return None if value is None else round(value, 3)
+def _rounded(value: str | float | None) -> str | float | None:
+    return round(value, 3) if isinstance(value, float) else value
 
 
 def _numbers(number: str) -> Row:

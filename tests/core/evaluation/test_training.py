@@ -107,4 +107,6 @@ def test_paired_test_agrees_with_enumeration(pairs):
 
 
 def test_several_segmenters_get_a_paired_test(cli, corpus):
-    assert "(p = " in cli("evaluate", corpus, "--segmenter", "cohesion", "--segmenter", "even").out
+    shown = cli("evaluate", corpus, "--segmenter", "cohesion", "--segmenter", "even").out
+    # The first is better on all four meetings, so p is 2 in 16.
+    assert shown.splitlines()[-1].split()[::2] == ["even", *["0.1250"] * 3]

@@ -28,7 +28,7 @@ class FeatureColumns:
             if not feature.needs <= document.provides:
                 continue
             with segkit.blame(feature):
-                for column, values in feature.columns(document).items():
+                for column, values in document.computed(feature.columns).items():
                     name = f"{segkit.name_of(feature)}/{column}"
                     if isinstance(values, segkit.Bags):
                         inputs.bags[name] = _checked_bags(values, len(document))
