@@ -152,7 +152,7 @@ def _pipeline(settings: Settings, system: System, head: System, training: bool) 
     # The run's priors and features change the segmenter's, and the system's own change the result.
     for given in (settings.priors, head.own("priors")):
         if "priors" in segmenter.honours and given is not None:
-            priors = [p for spec in given for p in (priors if spec == "default" else [spec])]
+            priors = _with_defaults(given, priors)
     asked: tuple[Feature, ...] = ()
     kept = list(features)
     for given in (settings.features, head.own("features")):
@@ -183,6 +183,18 @@ def _pipeline(settings: Settings, system: System, head: System, training: bool) 
         ),
     )
     return pipeline if model is None else pipeline.with_model(model)
+
+
+def _with_defaults(given: Sequence[Spec], own: Sequence[Spec]) -> list[Spec]:
+    """The given priors, with `own` in the place of `default`.
+
+    Priors on positions and content alone keep `own` too, or nothing would hold back the count.
+    """
+    if given and "default" not in given and "none" not in given:
+        methods = {m for spec in given for m in build(BoundaryPrior, spec).defined_methods}
+        if not methods & {"log_count", "log_length"}:
+            return [*own, *given]
+    return [prior for spec in given for prior in (own if spec == "default" else [spec])]
 
 
 def _named(spec: str | Mapping[str, Any]) -> str:

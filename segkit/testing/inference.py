@@ -226,7 +226,12 @@ def _chances(log_weight: Callable[[Sequence[int]], float], size: int) -> Floats 
 def _segmented(meeting: Transcript, segmenter: str, prior: BoundaryPrior, *more: Feature) -> Any:
     features: list[Spec] = ["none", *more]
     return segment(
-        meeting, segmenter=segmenter, priors=prior, features=features, language="en", titler="none"
+        meeting,
+        segmenter=segmenter,
+        priors=["none", prior],
+        features=features,
+        language="en",
+        titler="none",
     )
 
 

@@ -18,7 +18,7 @@ class Near(segkit.BoundaryPrior):
     """Favours boundaries near given places, such as the times at which a slide changed.
 
     The utterance that starts nearest to a place gains `weight`. The gain falls to 0 for those that
-    start `within` further away. It says nothing about lengths, so add it to the prior `default`.
+    start `within` further away.
     """
 
     at: tuple[Length, ...] = attrs.field(

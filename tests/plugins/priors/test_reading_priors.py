@@ -119,8 +119,14 @@ def test_a_scorer_sees_a_number_of_segments_that_is_linear_in_the_length():
 @pytest.mark.parametrize("segmenter", ["crf", "cohesion", BAYES])
 def test_default_names_the_priors_that_the_segmenter_would_use(segmenter):
     plain = segkit.segment(MEETING, segmenter=segmenter).config["priors"]
-    mixed = segkit.segment(MEETING, segmenter=segmenter, priors=["default", "near:at=1m"])
-    assert mixed.config["priors"][:-1] == plain
+    for given, kept in (
+        (["default", "newpi"], plain),
+        (["near:at=1m"], plain),
+        (["newpi"], []),
+        (["none", "near:at=1m"], []),
+    ):
+        result = segkit.segment(MEETING, segmenter=segmenter, priors=given, topics=4)
+        assert result.config["priors"][:-1] == kept
 
 
 def test_training_weighs_the_marks_under_the_prior():

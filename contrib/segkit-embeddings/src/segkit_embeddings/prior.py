@@ -11,7 +11,7 @@ from segkit_embeddings.model import UsesModel
 
 @attrs.frozen
 class EmbeddingCohesion(UsesModel, segkit.BoundaryPrior):
-    """Favours topics whose sentences are close in meaning. Add it to the prior `default`.
+    """Favours topics whose sentences are close in meaning.
 
     Each topic's sentence vectors are taken to scatter normally around a mean of its own. A topic
     scores by how much of the scatter that mean explains.

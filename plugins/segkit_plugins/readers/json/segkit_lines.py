@@ -118,8 +118,9 @@ def _known_fields(record: dict[str, Any], ignored: set[str]) -> dict[str, Any]:
         if value is None:
             continue
         if name in KEYS:
-            if fields.setdefault(name, value) != value:
+            if name in fields and fields[name] != value:
                 raise segkit.InputError(f'"{name}" is given twice, with different values')
+            fields[name] = value
         elif role in STANDS_FOR and STANDS_FOR[role] not in present:
             fields.setdefault("renamed", []).append(key)
         elif (meant := resembled(name)) and meant not in present:
