@@ -121,6 +121,21 @@ def test_lexical_cohesion(meeting):
     assert found[1:] == pytest.approx(expected, abs=1e-6)
 
 
+def test_cohesion_depth_marks_only_the_floors_of_the_dips(meeting):
+    sizes = "hiatus=9u,window=2u,smoothing=1u"
+    curve, depths = (values(f"{n}:{sizes}", meeting) for n in ("lexical-cohesion", "cohesion-depth"))
+    dips = [u for u in range(1, len(curve) - 1) if curve[u - 1] > curve[u] < curve[u + 1]]
+    assert dips
+    for dip in dips:
+        left = right = dip
+        while left > 0 and curve[left - 1] >= curve[left]:
+            left -= 1
+        while right + 1 < len(curve) and curve[right + 1] >= curve[right]:
+            right += 1
+        assert depths[dip] == pytest.approx((curve[left] + curve[right]) / 2 - curve[dip])
+        assert depths[dip - 1] == depths[dip + 1] == 0
+
+
 def test_windows_stop_at_a_recordings_edge(meeting):
     feature, part = segkit.build(segkit.Feature, "cue-phrases:window=20s"), document_of(meeting)
     assert (

@@ -9,6 +9,7 @@ import pytest
 
 import segkit
 from segkit.testing import synthetic_meeting
+from segkit_plugins.segmenters.bayes.chain import Chain
 from segkit_plugins.segmenters.bayes.segmenter import Bayes
 
 PAPERS = Path(__file__).parents[4] / "contrib" / "papers"
@@ -63,3 +64,20 @@ def test_the_best_settings_run(meetings):
     scores = segkit.evaluate(meetings, config=PAPERS / "dowman-best.toml")
     (joined,) = scores.documents
     assert joined.hypothesis == pytest.approx(joined.reference, abs=2)
+
+
+def test_the_papers_config_is_the_protocols_best_row(dowman, meetings):
+    condition = dowman.Condition(sweeps=3, seed=0)
+    options = condition.options(184 / 35_308, 108_660)
+    found = segkit.evaluate(meetings, config=PAPERS / "dowman.toml", sweep="sweeps=3")
+    config = found.segmenters[0].config
+    assert config["segmenter"] == segkit.describe(attrs.evolve(condition.segmenter(), burn_in=0, pooled=True))
+    assert config["priors"] == segkit.describe(options.priors)
+    assert config["features"] == segkit.describe(options.features)
+
+
+def test_a_chain_starts_with_the_density_that_is_asked_for(meetings):
+    document = segkit.Document(meetings[0], segkit.build(segkit.Language, "en"))
+    bayes, options = Bayes(start_words=20), segkit.Options()
+    chain = Chain(bayes.model(document, options), bayes.schedule(options), np.random.default_rng(0))
+    assert len(chain.boundaries) + 1 == document.size.words // 20
