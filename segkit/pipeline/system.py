@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from segkit.errors import OptionError
+from segkit.errors import OptionError, unknown
 from segkit.interfaces import Segmenter
 from segkit.registry.registry import registry
 from segkit.registry.specs import (
@@ -112,6 +112,13 @@ class System:
         """The segmenter with its parameters, and nothing else."""
         parameters = {key: value for key, value in self.given.items() if not self.is_own(key)}
         if isinstance(self.segmenter, str):
+            # For a class without parameters, `build` has a better message.
+            for key in parameters if self._fields else ():
+                if key not in self._fields:
+                    nests = bool(self.own("priors") or self.own("features"))
+                    hint = " Put brackets around a prior or feature that has commas." * nests
+                    error = unknown("parameter", key, self.keys)
+                    raise OptionError(f"segmenter {self.segmenter!r}: {error}{hint}")
             own = f":name={parameters.pop('name')}" if "name" in parameters else ""
             return {"name": self.segmenter + own, **parameters}
         return rebuilt(self.segmenter, parameters)

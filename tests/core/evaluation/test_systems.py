@@ -259,6 +259,8 @@ def test_p_values_agree_with_scipy(pairs):
         ({"segmenter": "cohesion:features=none", "features": "overlap"}, "no effect"),
         ({"segmenter": "cohesion:without=silense"}, "Did you mean 'silence'"),
         ({"segmenter": "cohesion:dns.omega=2"}, "unknown prior or feature"),
+        ({"segmenter": "cohesion:priros=dns"}, "Did you mean 'priors'"),
+        ({"segmenter": "cohesion:priors=dns:omega=6,xi=2"}, "Put brackets"),
         ({"segmenter": "cohesion:prior=dns,priors=dns"}, "twice"),
         ({"sweep": "concentraton=1,2"}, "Did you mean 'concentration'"),
         ({"sweep": "dns.omega=1,2"}, "unknown prior or feature"),

@@ -123,7 +123,9 @@ def test_lexical_cohesion(meeting):
 
 def test_cohesion_depth_marks_only_the_floors_of_the_dips(meeting):
     sizes = "hiatus=9u,window=2u,smoothing=1u"
-    curve, depths = (values(f"{n}:{sizes}", meeting) for n in ("lexical-cohesion", "cohesion-depth"))
+    curve, depths = (
+        values(f"{n}:{sizes}", meeting) for n in ("lexical-cohesion", "cohesion-depth")
+    )
     dips = [u for u in range(1, len(curve) - 1) if curve[u - 1] > curve[u] < curve[u + 1]]
     assert dips
     for dip in dips:

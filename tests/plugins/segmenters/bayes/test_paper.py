@@ -71,7 +71,9 @@ def test_the_papers_config_is_the_protocols_best_row(dowman, meetings):
     options = condition.options(184 / 35_308, 108_660)
     found = segkit.evaluate(meetings, config=PAPERS / "dowman.toml", sweep="sweeps=3")
     config = found.segmenters[0].config
-    assert config["segmenter"] == segkit.describe(attrs.evolve(condition.segmenter(), burn_in=0, pooled=True))
+    assert config["segmenter"] == segkit.describe(
+        attrs.evolve(condition.segmenter(), burn_in=0, pooled=True)
+    )
     assert config["priors"] == segkit.describe(options.priors)
     assert config["features"] == segkit.describe(options.features)
 
