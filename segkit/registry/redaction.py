@@ -20,7 +20,7 @@ _NAMED_AS_SECRET = re.compile(rf"{_SECRET_NAME}$", re.IGNORECASE)
 _CREDENTIALS = re.compile(
     # The user and password of a URL, and a value in its query.
     r"(?<=://)[^/\s]+(?=@)"
-    r"|(?P<query>[?&](?:key|sig|signature|code|auth)=)[^&#,\s'\"]+"
+    r"|(?P<query>[?&][\w-]*(?:key|sig|signature|code|auth)=)[^&#,\s'\"]+"
     # A secret in a spec, a query or a printed mapping.
     rf"|(?P<name>{_SECRET_NAME}(?:\s*=\s*|['\"]:\s*))(?:'[^']*'|\"[^\"]*\"|[^&,\s'\"]+)",
     re.IGNORECASE,

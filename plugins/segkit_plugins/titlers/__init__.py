@@ -1,5 +1,6 @@
 """The built-in titlers, as name: ("module:Class", summary)."""
 
 COMPONENTS = {
-    "keywords": ("keywords:Keywords", "Makes titles and keywords from a topic's own words.")
+    "keywords": ("keywords:Keywords", "Makes titles and keywords from a topic's own words."),
+    "chat": ("chat.titler:Chat", "Asks an OpenAI-compatible server for titles and summaries."),
 }

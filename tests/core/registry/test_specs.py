@@ -1,3 +1,4 @@
+from importlib.util import find_spec
 from typing import Literal
 
 import attrs
@@ -40,7 +41,10 @@ def test_values_take_their_annotated_types():
 @pytest.mark.parametrize("entry", registry().entries(), ids=lambda e: f"{e.kind}/{e.name}")
 def test_every_component_reads_back_from_its_description_and_has_help(entry):
     base = segkit.interfaces.KINDS[entry.kind]
-    component = segkit.build(base, entry.name)
+    if entry.name == "t5" and not find_spec("transformers"):
+        pytest.skip("the extra is not installed")
+    required = {"chat": ":url=http://127.0.0.1/v1,model=any"}
+    component = segkit.build(base, entry.name + required.get(entry.name, ""))
     described = segkit.describe(component)
     assert segkit.describe(segkit.build(base, described)) == described
     assert all(field.metadata["help"] for field in attrs.fields(type(component)) if field.init)

@@ -16,7 +16,9 @@ from segkit.testing.conformance import CONTRACTS
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 CHEAP = {"bayes": ":chains=2,sweeps=10", "near": ":at=10s+40w"}
-BUILT_IN = [entry for entry in registry().entries() if entry.origin == "segkit-topics"]
+# These need a server or a model, so their own tests check them.
+APART = {"chat", "t5"}
+BUILT_IN = [e for e in registry().entries() if e.origin == "segkit-topics" and e.name not in APART]
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,1 @@
+"""Titles and summaries from a chat server. Only `server` uses the network."""
