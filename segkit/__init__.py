@@ -49,7 +49,7 @@ from segkit.registry.specs import build, describe
 from segkit.version import __version__
 
 if TYPE_CHECKING:
-    from segkit.api import evaluate, score, segment, segment_all, train
+    from segkit.api import evaluate, load, score, segment, segment_all, train
     from segkit.batch.outcome import Outcome
     from segkit.data.arrays import Bools, Floats, Ints
     from segkit.data.columns import Bags, Columns
@@ -59,7 +59,7 @@ if TYPE_CHECKING:
 
 # These need NumPy, which help and plugin listings must not wait for.
 _LAZY = {
-    "api": ("evaluate", "score", "segment", "segment_all", "train"),
+    "api": ("evaluate", "load", "score", "segment", "segment_all", "train"),
     "batch.outcome": ("Outcome",),
     "data.arrays": ("Bools", "Floats", "Ints"),
     "data.columns": ("Bags", "Columns"),
@@ -71,7 +71,7 @@ _LAZY = {
 __all__ = [  # noqa: RUF022 (grouped by purpose)
     # Segmenting, reading, writing and scoring.
     "segment", "segment_all", "read", "read_corpus", "iter_corpus", "write", "to_jsonl",
-    "train", "evaluate", "score",
+    "load", "train", "evaluate", "score",
     # What those functions take and return.
     "Transcript", "Utterance", "Result", "Topic", "Outcome", "Length", "Model", "Evaluation",
     "Scores", "System",

@@ -21,6 +21,7 @@ from segkit.evaluation.scores import Evaluation
 from segkit.io.safe_write import check_target
 from segkit.io.source import Source
 from segkit.pipeline.build import only_pipeline
+from segkit.pipeline.own_topics import own_topics
 from segkit.pipeline.result import Result
 from segkit.pipeline.settings import Settings, option_name, options_for
 from segkit.reading.read import Readable, read
@@ -87,6 +88,16 @@ def segment_all(
     """
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
     return list(outcomes(paths, Settings.of(options)))
+
+
+@_with_options("convert", without=_WRITING)
+def load(path: Readable, **options: Any) -> Result:
+    """The topics that a file already has, such as corrected JSON Lines, without segmenting it.
+
+    Titles and summaries stay as they are. Name a `titler` to fill in the titles that are empty.
+    """
+    settings = Settings.of(options)
+    return own_topics(read(path, reader=settings.reader, meetings=settings.meetings), settings)
 
 
 @_with_options("train")

@@ -34,6 +34,7 @@ class Item:
         named: Whether the user named this very file, so that it must be a transcript.
         meeting: The id that `--meetings` is matched against, once it is known.
         digest: That of the input's content, once it is known.
+        marked: Whether it has topics of its own, which its result does not keep.
         provisional: Whether its result is to be made again by the next run.
     """
 
@@ -43,6 +44,7 @@ class Item:
     named: bool = False
     meeting: str | None = None
     digest: str = ""
+    marked: bool = False
     provisional: bool = False
 
     def failed(self, error: Exception) -> Item:

@@ -38,6 +38,11 @@ from segkit.registry.blame import blame
 from segkit.registry.registry import code_of, name_of
 from segkit.registry.specs import build, describe
 
+_REPLACED = (
+    "already has topics, and this result replaces them with new ones; "
+    "to keep them, use segkit convert with --format or --output"
+)
+
 
 @attrs.frozen
 class _Work:
@@ -101,8 +106,13 @@ class _Work:
         except Exception as error:
             return item.failed(error)
         outcome = Outcome(transcript.name, "done", content=content, notes=result.notes)
-        provisional = result.segmentation.provisional
-        return attrs.evolve(item, content=outcome, meeting=transcript.id, provisional=provisional)
+        return attrs.evolve(
+            item,
+            content=outcome,
+            meeting=transcript.id,
+            marked="top" in transcript.references,
+            provisional=result.segmentation.provisional,
+        )
 
     def pooled_over(self, items: Sequence[Item]) -> _Work:
         """The work with a segmenter that has seen all the meetings."""
@@ -151,6 +161,7 @@ def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Ite
     if settings.output_path:
         destination.fingerprint = work.fingerprint()
 
+    told = False
     # A bar would tangle with results on the same terminal.
     shown = settings.output_path is not None and not alone
     with progress("segmenting", inputs.count, shown=shown) as advance:
@@ -159,7 +170,11 @@ def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Ite
         ):
             for item in finished:
                 if item.meeting is None or selection.wants(item.meeting):
-                    yield _delivered(destination, item)
+                    outcome = _delivered(destination, item)
+                    if item.marked and outcome.status == "done" and not told:
+                        outcome = attrs.evolve(outcome, notes=(*outcome.notes, _REPLACED))
+                        told = True
+                    yield outcome
             advance(1)
     selection.check_all_matched()
     destination.finish()

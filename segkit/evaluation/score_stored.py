@@ -65,7 +65,8 @@ def _listed(given: Hypothesis | Sequence[Hypothesis]) -> Sequence[Hypothesis]:
 def _opened(hypothesis: Hypothesis, reference: str) -> tuple[str, list[Named]]:
     """A hypothesis's label and segmentations."""
     if isinstance(hypothesis, Result):
-        label = hypothesis.config.get("label") or hypothesis.config["segmenter"]["name"]
+        made_by = hypothesis.config.get("segmenter", {"name": hypothesis.transcript.name})
+        label = hypothesis.config.get("label") or made_by["name"]
         return label, [(hypothesis.transcript.id, at_level(hypothesis.segmentation, reference))]
     source = as_source(hypothesis)
     return source.name, read_hypotheses(source, reference)

@@ -133,7 +133,7 @@ def _pipeline(settings: Settings, system: System, head: System, training: bool) 
     """`head` is the system itself, or the one that it is a member of."""
     spec, models = system.spec, _models(settings)
     segmenter = build(Segmenter, spec)
-    model = None
+    model, titler = None, settings.titler or defaults.TITLER
     priors: Sequence[Spec] = segmenter.default_priors
     features: Sequence[str | Mapping[str, Any]] = segmenter.default_features
     if isinstance(segmenter, TrainableSegmenter):
@@ -177,7 +177,7 @@ def _pipeline(settings: Settings, system: System, head: System, training: bool) 
         ),
         default_features=tuple(build(Feature, spec) for spec in kept),
         language=chosen_language(settings.language),
-        titler=None if settings.titler == "none" else build(Titler, settings.titler),
+        titler=None if titler == "none" else build(Titler, titler),
         members=tuple(
             _pipeline(for_members, System(member), head, training) for member in segmenter.members
         ),

@@ -11,7 +11,6 @@ from typing import Any
 
 import attrs
 
-from segkit import defaults
 from segkit.data.option import (
     EVERY_COMMAND,
     MODELLING,
@@ -42,8 +41,9 @@ class Settings(Constraints):
     format: Any = option(
         None,
         "NAME",
-        "The output format. By default the ending of --output picks it, or else it is a table.",
-        ("segment", *SCORING),
+        "The output format. By default the ending of --output picks it, or else it is a table "
+        "(for convert, JSON Lines).",
+        ("segment", "convert", *SCORING),
         short="-f",
     )
     output: str | None = option(
@@ -83,7 +83,10 @@ class Settings(Constraints):
         repeats=True,
     )
     titler: Any = option(
-        defaults.TITLER, "SPEC", "What names the topics; 'none' leaves them untitled.", ("segment",)
+        None,
+        "SPEC",
+        "What names the topics that have no title; 'none' leaves them untitled.",
+        ("segment", "convert"),
     )
     reference: str = option(
         "top",
@@ -117,7 +120,7 @@ class Settings(Constraints):
         None, "SPEC", "The input format. It is recognised by default.", EVERY_COMMAND
     )
     language: Any = option(
-        None, "CODE", "The language, such as en. It is detected by default.", (*MODELLING, "score")
+        None, "CODE", "The language, such as en. It is detected by default.", EVERY_COMMAND
     )
     meetings: tuple[str, ...] = option(
         (),

@@ -80,19 +80,28 @@ class YouTube(ChapterWriter):
 
     def write(self, result: segkit.Result) -> str:
         name, chapters = result.transcript.name, self.chapters(result, from_zero=True)
+
+        def refusal(fault: str, option: str, edit: str) -> segkit.OptionError:
+            # The options of a segmenter are no help with topics that were taken as they are.
+            advice = edit if "reference" in result.config else option
+            return segkit.OptionError(f"{name}: {fault}; {advice}")
+
         if len(chapters) < _YOUTUBE_LEAST_CHAPTERS:
-            raise segkit.OptionError(
-                f"{name}: gives {counted(len(chapters), 'chapter')}, and YouTube needs at least "
-                f"{_YOUTUBE_LEAST_CHAPTERS}; ask for more with --topics {_YOUTUBE_LEAST_CHAPTERS}"
+            raise refusal(
+                f"gives {counted(len(chapters), 'chapter')}, and YouTube needs at least "
+                f"{_YOUTUBE_LEAST_CHAPTERS}",
+                f"ask for more with --topics {_YOUTUBE_LEAST_CHAPTERS}",
+                "mark more topics",
             )
         lines = []
         for chapter in chapters:
             start, end = chapter.start // 1000, chapter.end // 1000
             if end - start < _YOUTUBE_LEAST_SECONDS:
-                raise segkit.OptionError(
-                    f"{name}: the chapter at {segkit.clock(start)} lasts {end - start} s, and "
-                    f"YouTube needs {_YOUTUBE_LEAST_SECONDS} s; "
-                    f"set --min-length {_YOUTUBE_LEAST_SECONDS}s or more"
+                raise refusal(
+                    f"the chapter at {segkit.clock(start)} lasts {end - start} s, and "
+                    f"YouTube needs {_YOUTUBE_LEAST_SECONDS} s",
+                    f"set --min-length {_YOUTUBE_LEAST_SECONDS}s or more",
+                    "move or remove its boundary",
                 )
             # YouTube forbids angle brackets in a description, and treats any time in it as a
             # timestamp.
@@ -101,9 +110,11 @@ class YouTube(ChapterWriter):
             lines.append(f"{segkit.clock(start)} {title}\n")
         text = "".join(lines)
         if len(text.encode()) > _YOUTUBE_MOST_BYTES:
-            raise segkit.OptionError(
-                f"{name}: {len(chapters)} chapters overflow a YouTube description "
-                f"({_YOUTUBE_MOST_BYTES:,} bytes); ask for fewer with --topics"
+            raise refusal(
+                f"{len(chapters)} chapters overflow a YouTube description "
+                f"({_YOUTUBE_MOST_BYTES:,} bytes)",
+                "ask for fewer with --topics",
+                "remove some topics, or shorten their titles",
             )
         return text
 

@@ -125,6 +125,8 @@ class Lanes:
             _block(number, topic, COLOURS[(int(number.partition(".")[0]) - 1) % len(COLOURS)])
             for number, topic in numbered_topics(result.segments)
         ]
+        if reference == result.config.get("reference"):
+            reference = "none"  # These marks are the result itself.
         marks = enumerate(_marks(result.transcript, reference), 1)
         return cls(
             axis,
