@@ -54,7 +54,7 @@ def pipelines(settings: Settings, *, training: bool = False) -> list[Pipeline]:
     """One pipeline for each segmenter of the settings; by default, for each of its models."""
     settings = with_models_loaded(settings)
     by_name = _models(settings)
-    trained = [{"name": name} for name in by_name]
+    trained: list[Spec] = [{"name": name} for name in by_name]
     systems = list(map(System, settings.segmenter or trained or [defaults.SEGMENTER]))
     built = [pipeline_of(system, settings, training=training) for system in systems]
     if settings.priors and not any("default" in (s.own("priors") or ["default"]) for s in systems):
