@@ -3,6 +3,10 @@
 COMPONENTS = {
     "audacity": ("chapters:Audacity", "Labels to import into the Audacity audio editor."),
     "csv": ("csv:Csv", "A CSV table with a row for each topic or utterance, for spreadsheets."),
+    "docx": (
+        "docx:Docx",
+        "Minutes as a Word document, with contents and a heading for each topic.",
+    ),
     "ffmetadata": ("chapters:FfMetadata", "Chapters for FFmpeg to put into audio or video."),
     "html": (
         "report.html:Html",
