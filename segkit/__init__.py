@@ -41,7 +41,7 @@ from segkit.io.progress import progress
 from segkit.io.source import Source
 from segkit.pipeline.result import Result, Topic, write
 from segkit.pipeline.system import System
-from segkit.reading.read import iter_corpus, read, read_corpus
+from segkit.reading.read import iter_corpus, read, read_corpus, read_text
 from segkit.registry.blame import blame
 from segkit.registry.local import register
 from segkit.registry.registry import name_of
@@ -71,7 +71,7 @@ _LAZY = {
 __all__ = [  # noqa: RUF022 (grouped by purpose)
     # Segmenting, reading, writing and scoring.
     "segment", "segment_all", "read", "read_corpus", "iter_corpus", "write", "to_jsonl",
-    "load", "train", "evaluate", "score",
+    "read_text", "load", "train", "evaluate", "score",
     # What those functions take and return.
     "Transcript", "Utterance", "Result", "Topic", "Outcome", "Length", "Model", "Evaluation",
     "Scores", "System",

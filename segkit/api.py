@@ -9,11 +9,13 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeAlias, TypeVar
 
+import attrs
+
 from segkit.batch.outcome import Outcome
 from segkit.batch.run import outcomes
 from segkit.data.model import Model
-from segkit.data.transcript import Transcript, Utterance
-from segkit.errors import OptionError, unknown
+from segkit.data.transcript import Transcript
+from segkit.errors import unknown
 from segkit.evaluation import evaluate as evaluating
 from segkit.evaluation import score_stored
 from segkit.evaluation import train as training
@@ -24,9 +26,10 @@ from segkit.pipeline.build import only_pipeline
 from segkit.pipeline.own_topics import own_topics
 from segkit.pipeline.result import Result
 from segkit.pipeline.settings import Settings, option_name, options_for
-from segkit.reading.read import Readable, read
+from segkit.reading.in_memory import meetings_in
+from segkit.reading.read import Meeting, Readable, read
 
-Corpus: TypeAlias = Readable | Transcript | Iterable[Readable | Transcript]
+Corpus: TypeAlias = Meeting | Iterable[Meeting]
 P = ParamSpec("P")
 Answer = TypeVar("Answer")
 
@@ -63,19 +66,20 @@ def _with_options(
 
 
 @_with_options("segment", without=(*_WRITING, "jobs", "scheduler"))
-def segment(meeting: Readable | Transcript | Iterable[str | Utterance], **options: Any) -> Result:
+def segment(meeting: Meeting, **options: Any) -> Result:
     """Split one meeting into titled topics.
 
-    The meeting is a path, a transcript, or its utterances, which may be plain strings. An option
-    that names a component takes a spec such as `"dns:omega=7"`, or an instance.
+    The meeting is a path, a transcript, a DataFrame, a list of dicts or of strings, or a result of
+    Whisper or faster-whisper. An option that names a component takes a spec such as
+    `"dns:omega=7"`, or an instance.
     """
     settings = Settings.of(options)
     pipeline = only_pipeline(settings)
     if isinstance(meeting, _ONE_INPUT):
-        meeting = read(meeting, reader=settings.reader, meetings=settings.meetings)
-    elif options.get("reader") or options.get("meetings"):
-        raise OptionError("reader and meetings apply only to a file")
-    return pipeline.run(meeting if isinstance(meeting, Transcript) else Transcript(meeting))
+        return pipeline.run(read(meeting, reader=settings.reader, meetings=settings.meetings))
+    # A config file's choice of reader and meetings is meant for files.
+    choice = {key: getattr(settings, key) for key in ("reader", "meetings") if options.get(key)}
+    return pipeline.run(read(meeting, **choice))
 
 
 @_with_options("segment")
@@ -91,7 +95,7 @@ def segment_all(
 
 
 @_with_options("convert", without=_WRITING)
-def load(path: Readable, **options: Any) -> Result:
+def load(path: Meeting, **options: Any) -> Result:
     """The topics that a file already has, such as corrected JSON Lines, without segmenting it.
 
     Titles and summaries stay as they are. Name a `titler` to fill in the titles that are empty.
@@ -106,7 +110,8 @@ def train(corpus: Corpus, **options: Any) -> Model:
 
     Pass the result to the other functions as `model`. With `output`, it is also saved.
     """
-    settings, items = Settings.of(options), _items(corpus)
+    settings = Settings.of(options)
+    items = _items(corpus, settings)
     if settings.output:
         paths = (item for item in items if isinstance(item, str | os.PathLike))
         check_target(Path(settings.output), force=settings.force, inputs=[*paths, *settings.files])
@@ -124,7 +129,7 @@ def evaluate(corpus: Corpus, **options: Any) -> Evaluation:
     F1 and the number of boundaries are always among the metrics.
     """
     settings = Settings.of(options)
-    return evaluating.evaluate(settings.read(_items(corpus)), settings)
+    return evaluating.evaluate(settings.read(_items(corpus, settings)), settings)
 
 
 @_with_options("score", without=_WRITING)
@@ -135,8 +140,14 @@ def score(marked: Corpus, hypothesis: score_stored.Hypotheses, **options: Any) -
     Meetings are paired by id, unless each side has only one.
     """
     settings = Settings.of(options)
-    return score_stored.score(settings.read(_items(marked)), hypothesis, settings)
+    return score_stored.score(settings.read(_items(marked, settings)), hypothesis, settings)
 
 
-def _items(corpus: Corpus) -> list[Readable | Transcript]:
-    return [corpus] if isinstance(corpus, (*_ONE_INPUT, Transcript)) else list(corpus)
+def _items(corpus: Corpus, settings: Settings) -> list[Readable | Transcript]:
+    """Paths and transcripts. Other data is read now, and numbered since it has no name."""
+    return [
+        item
+        if isinstance(item, (*_ONE_INPUT, Transcript))
+        else attrs.evolve(read(item, reader=settings.reader), id=f"transcript-{number}")
+        for number, item in enumerate(meetings_in(corpus), 1)
+    ]

@@ -8,6 +8,7 @@ METRICS = ("pk", "windowdiff", "epk", "ewd", "precision", "recall")
 REQUIRED_METRICS = ("f1", "boundaries")
 # A table of differences has no room for all the default metrics.
 COMPARED_METRICS = ("pk", "windowdiff", "f1")
+TABLE_READER = "csv"
 CONVERTED = "jsonl"
 PLOT_WRITER = "png"
 NOTEBOOK_WRITER = "notebook"

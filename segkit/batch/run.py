@@ -32,6 +32,7 @@ from segkit.pipeline.pipeline import Pipeline
 from segkit.pipeline.result import write
 from segkit.pipeline.settings import Settings
 from segkit.reading.choose_reader import recognised, unreadable
+from segkit.reading.meeting_ids import with_folder
 from segkit.reading.read import read_file
 from segkit.reading.selection import Selection
 from segkit.registry.blame import blame
@@ -209,7 +210,8 @@ def _pending(work: _Work, destination: Destination, item: Item) -> Item:
     item = work.loaded(item)
     try:
         if not isinstance(item.content, Outcome) and (kept := destination.existing(item)):
-            return attrs.evolve(item, content=kept, meeting=item.meeting or item.place.stem)
+            meeting = item.meeting or with_folder(item.place.stem, item.name)
+            return attrs.evolve(item, content=kept, meeting=meeting)
     except SegkitError as error:
         return item.failed(error)
     return item

@@ -20,6 +20,7 @@ from segkit.io.source import Source
 from segkit.pipeline.choose_language import chosen_language, detect_language
 from segkit.pipeline.result import Result
 from segkit.pipeline.settings import Settings
+from segkit.reading.meeting_ids import without_folder
 from segkit.reading.read import Readable, as_source, iter_corpus
 
 Named = tuple[str, Segmentation]
@@ -127,14 +128,25 @@ def _paired(
     if len(marked) == len(hypotheses) == 1:
         yield hypotheses[0][1]
         return
+    known = {spelling for t in meetings for spelling in (t.id, without_folder(t.id))}
+    # A result in a folder keeps its input's suffix, as in monday.vtt.jsonl.
+    names = [
+        name if known & {name, without_folder(name)} else name.removesuffix(PurePath(name).suffix)
+        for name, _ in hypotheses
+    ]
+    shared = {meeting.id for meeting in meetings}.intersection(names)
+
+    def key(name: str) -> str:
+        """The two sides may lie in folders of different names, which leaves the file's name."""
+        return name if name in shared else without_folder(name)
+
     namesakes, found = defaultdict(list), defaultdict(list)
     for meeting in meetings:
-        namesakes[meeting.id].append(id(meeting))
-    for name, segmentation in hypotheses:
-        # A result in a folder keeps its input's suffix, as in monday.vtt.jsonl.
-        found[name if name in namesakes else PurePath(name).stem].append(segmentation)
+        namesakes[key(meeting.id)].append(id(meeting))
+    for name, (_, segmentation) in zip(names, hypotheses, strict=True):
+        found[key(name)].append(segmentation)
     for meeting in marked:
-        rivals, candidates = namesakes[meeting.id], found[meeting.id]
+        rivals, candidates = namesakes[key(meeting.id)], found[key(meeting.id)]
         if len(candidates) != len(rivals):
             raise InputError(
                 f"{label}: has {len(candidates)} segmentation(s) of {meeting.id!r}, "

@@ -104,6 +104,33 @@ class Result:
         """Plain data that the segmenter adds, such as diagnostics."""
         return self.segmentation.details
 
+    def to_dicts(self, *, subtopics: bool = False) -> list[dict[str, Any]]:
+        """A flat row for each topic, ready for `pandas.DataFrame`.
+
+        Args:
+            subtopics: Whether each topic's row is followed by those of its sub-topics, which
+                repeat its text. Their key `subtopic` is a number, where a topic's is None.
+        """
+        return [
+            {
+                "meeting": self.transcript.id,
+                "topic": number,
+                "subtopic": subnumber or None,
+                "title": part.title,
+                "summary": part.summary,
+                "start": part.start,
+                "end": part.end,
+                "start_index": part.start_index,
+                "end_index": part.end_index,
+                "keywords": ", ".join(part.keywords),
+                "confidence": part.confidence,
+                "speakers": ", ".join(part.speakers),
+                "text": part.text,
+            }
+            for number, topic in enumerate(self.segments, 1)
+            for subnumber, part in enumerate((topic, *(topic.subsegments if subtopics else ())))
+        ]
+
     def plot(self, **parameters: Any) -> Figure:
         """The timeline as a matplotlib figure. Needs the `plot` extra.
 

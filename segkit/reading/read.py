@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, TypeAlias
 
 import attrs
 
+from segkit import defaults
 from segkit.data.transcript import Transcript
-from segkit.errors import InputError, NotATranscript, SkippedFile
+from segkit.errors import InputError, NotATranscript, OptionError, SkippedFile
 from segkit.interfaces import CorpusReader
 from segkit.io.source import Source
 from segkit.reading.choose_reader import (
@@ -20,28 +22,79 @@ from segkit.reading.choose_reader import (
     unreadable,
     with_likely_cause,
 )
+from segkit.reading.in_memory import is_table, opened, text_source
+from segkit.reading.meeting_ids import with_folder
 from segkit.reading.selection import Selection
 from segkit.registry.blame import blame
 from segkit.registry.specs import Spec, build
 
 Readable: TypeAlias = str | os.PathLike[str] | Source
+# A path, or one meeting in memory, such as a DataFrame, a list of dicts or Whisper's result.
+Meeting: TypeAlias = Readable | Transcript | Iterable[Any]
+
+_LONGEST_NAME = 255
 
 
 def as_source(path: Readable) -> Source:
     """A path as a source; a source as it is."""
-    return path if isinstance(path, Source) else Source.from_path(path)
+    if isinstance(path, Source):
+        return path
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected a path, not this {type(path).__name__}")
+    is_prose = isinstance(path, str) and ("\n" in path or len(path) > _LONGEST_NAME)
+    if is_prose and not os.path.lexists(path):
+        raise InputError(
+            f"{str(path)[:40]!r}... is not the path of a file. "
+            "If it is the transcript itself, pass segkit.read_text(text)"
+        )
+    return Source.from_path(path)
 
 
 def read(
-    path: Readable, *, reader: Spec | None = None, meetings: str | Sequence[str] = ()
+    path: Meeting, *, reader: Spec | None = None, meetings: str | Sequence[str] = ()
 ) -> Transcript:
-    """The one transcript in a file, or the one that `meetings` picks. See `read_corpus`."""
-    source = as_source(path)
+    """The one transcript in a file, or the one that `meetings` picks. See `read_corpus`.
+
+    In place of a path it takes a DataFrame, a list of dicts, the result of Whisper or
+    faster-whisper, bytes or an open file, and reads them as it would the same data in a file.
+    In a list of strings, each is one utterance.
+    """
+    if isinstance(path, str | os.PathLike | Source):
+        return _only_transcript(as_source(path), reader, meetings)
+    content = path if isinstance(path, Transcript) else opened(path)
+    if isinstance(content, Transcript):
+        if reader or meetings:
+            raise OptionError("reader and meetings apply only to a file")
+        return content
+    reader = reader or (defaults.TABLE_READER if is_table(path) else None)
+    return _unnamed(_only_transcript(content, reader, meetings), content)
+
+
+def read_text(text: str, *, reader: Spec | None = None) -> Transcript:
+    """The transcript in a string, which may be in any text format, such as WebVTT or prose."""
+    if not isinstance(text, str):
+        raise InputError(f"read_text takes a string, not this {type(text).__name__}; try read")
+    source = text_source(text)
+    return _unnamed(_only_transcript(source, reader, ()), source)
+
+
+def _only_transcript(
+    source: Source, reader: Spec | None, meetings: str | Sequence[str]
+) -> Transcript:
     transcripts = iter_corpus(source, reader=reader, meetings=meetings)
     first = next(transcripts)
     if next(transcripts, None) is not None:
         raise source.error("holds several transcripts; pick one with --meetings")
     return first
+
+
+def _unnamed(transcript: Transcript, source: Source) -> Transcript:
+    """Data in memory has no file to be named after, so it gets the default id."""
+    if transcript.id != source.stem:
+        return transcript
+    return Transcript(
+        transcript.utterances, references=transcript.references, notes=transcript.notes
+    )
 
 
 def read_corpus(
@@ -133,9 +186,12 @@ def read_file(
 def _read(
     source: Source, reader: CorpusReader, wanted: Callable[[str], bool]
 ) -> Iterator[Transcript]:
+    id_for = partial(with_folder, path=source.name)
     with blame(reader):
         try:
-            for transcript in reader.read_named(source, wanted):
+            for transcript in reader.read_named(source, lambda name: wanted(id_for(name))):
+                if (meeting := id_for(transcript.id)) != transcript.id:
+                    transcript = attrs.evolve(transcript, id=meeting)
                 yield _noting_damage(transcript) if source.is_damaged else transcript
         except InputError as error:
             raise with_likely_cause(error, source, reader) from None

@@ -5,6 +5,7 @@ from fnmatch import fnmatchcase
 
 from segkit.errors import OptionError, unknown
 from segkit.io.source import Source
+from segkit.reading.meeting_ids import without_folder
 
 _MOST_SUGGESTED = 2000
 
@@ -27,7 +28,9 @@ class Selection:
             return True
         if len(self._seen) < _MOST_SUGGESTED:
             self._seen.add(name)
-        matches = {p for p in self._wildcards if fnmatchcase(name, p)} | ({name} & self._names)
+        spellings = {name, without_folder(name)}
+        matches = {p for p in self._wildcards for s in spellings if fnmatchcase(s, p)}
+        matches |= spellings & self._names
         self._matched |= matches
         return bool(matches)
 
