@@ -61,6 +61,23 @@ def test_python_blocks_run(page, tmp_path, monkeypatch, example, corpus):
             exec(compile(code, page, "exec"), names)
 
 
+@pytest.mark.parametrize("limit", [60, 1500])
+def test_the_recipe_for_chunks_keeps_every_word_within_its_limit(example, limit):
+    code = blocks(ROOT / "docs" / "guide" / "python.md", "python")[-1].content
+    exec(code.partition("passages =")[0], names := {})
+    result = segkit.segment(example)
+    chunks = list(names["chunks"](result, limit))
+    assert limit / 2 < max(len(chunk["text"]) for chunk in chunks) <= limit
+    for topic in result.segments:
+        own = [chunk for chunk in chunks if chunk["title"] == topic.title]
+        lines = [(c, *line.split(": ", 1)) for c in own for line in c["text"].split("\n")]
+        assert [(name, word) for _, name, said in lines for word in said.split()] == [
+            (u.speaker, word) for u in topic.utterances for word in u.text.split()
+        ]
+        assert all(name in chunk["speakers"] for chunk, name, _ in lines)
+        assert (own[0]["start"], own[-1]["end"]) == (topic.start, topic.utterances[-1].end)
+
+
 def test_the_tutorial_gives_the_output_that_it_shows(tmp_path, monkeypatch, install):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
