@@ -19,6 +19,7 @@ from segkit.data.length import Length, Size, Unit
 from segkit.data.model import Model
 from segkit.data.segmentation import Segment, Segmentation
 from segkit.data.segmenter_options import Options
+from segkit.data.spoken import Mention, find_terms
 from segkit.data.transcript import Transcript, Utterance
 from segkit.errors import InputError, NotATranscript, OptionError, PluginError, SegkitError
 from segkit.hookspecs import Register, hookimpl
@@ -85,6 +86,8 @@ __all__ = [  # noqa: RUF022 (grouped by purpose)
     # What components take and return.
     "Source", "Document", "Terms", "Timeline", "Size", "Unit", "Options", "Segmentation",
     "Segment", "Bags", "Columns", "Bools", "Floats", "Ints",
+    # Finding a written term in speech.
+    "find_terms", "Mention",
     # Showing things to people.
     "clock", "csv_table", "json_line", "printable", "progress", "table",
     "__version__",

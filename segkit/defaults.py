@@ -1,7 +1,7 @@
 """The built-in components that the core names. It knows them by name alone, as it knows any."""
 
 SEGMENTER = "crf"
-TITLER = "keywords"
+TITLER = "phrase"
 WRITER = "table"
 METRICS = ("pk", "windowdiff", "epk", "ewd", "precision", "recall")
 # Pk and WindowDiff reward placing few boundaries, so these two always stand beside them.

@@ -291,6 +291,19 @@ class Language(Component, ABC):
         """Phrases that steer a meeting, by role: move, announce, agenda, invite, wrap, thanks."""
         return {}
 
+    @property
+    def title_words(self) -> Mapping[str, tuple[str, ...]]:
+        """Words that build titles, by role, such as `and`, `link`, `article` and `closing`."""
+        return {}
+
+    def word_classes(self, document: Document) -> str:
+        """A letter for each token that marks the noun phrases, or nothing to have them guessed.
+
+        `n` is a noun that the phrase may go on from, and `e` a noun that ends it. `a` is another
+        word before a noun, `d` a number, `g` a gerund, `h` a person's name and `-` anything else.
+        """
+        return ""
+
     def salience(self, words: Terms) -> Floats:
         """Shape (tokens,), from 0 to 1: how fit each token is to stand in a title."""
         return (0 * words.ids + 1).astype(float)

@@ -165,7 +165,7 @@ def _pipeline(settings: Settings, system: System, head: System, training: bool) 
             kept = [spec for spec in kept if _named(spec) not in replaced]
     if model is not None:
         _check_features(model, asked, kept)
-    for_members = attrs.evolve(settings, titler="none", **UNCONSTRAINED)
+    for_members = attrs.evolve(settings, titler="none", terms=(), **UNCONSTRAINED)
     pipeline = Pipeline(
         system=system,
         segmenter=segmenter,
@@ -178,6 +178,7 @@ def _pipeline(settings: Settings, system: System, head: System, training: bool) 
         default_features=tuple(build(Feature, spec) for spec in kept),
         language=chosen_language(settings.language),
         titler=None if titler == "none" else build(Titler, titler),
+        terms=settings.listed_terms,
         members=tuple(
             _pipeline(for_members, System(member), head, training) for member in segmenter.members
         ),

@@ -11,6 +11,7 @@ from segkit.data.transcript import Transcript
 from segkit.errors import InputError, unknown
 from segkit.interfaces import Titler
 from segkit.pipeline.choose_language import chosen_language, detect_language
+from segkit.pipeline.mending import Mender
 from segkit.pipeline.pipeline import _merged
 from segkit.pipeline.result import Result
 from segkit.pipeline.settings import Settings
@@ -31,12 +32,15 @@ def own_topics(transcript: Transcript, settings: Settings) -> Result:
             titled = titler.title(document, marks)
             merge = _merged if settings.titler else _with_keywords
             segments = tuple(map(merge, marks.segments, titled.segments))
+        if terms := settings.listed_terms:
+            segments = Mender(terms, document).topics(marks.segments, segments)
         marks = attrs.evolve(titled if settings.titler else marks, segments=segments)
     config = {
         "version": __version__,
         "reference": settings.reference,
         "language": describe(language),
         "titler": describe(titler),
+        "terms": list(settings.listed_terms),
     }
     return Result(transcript, document, marks, config)
 

@@ -25,6 +25,7 @@ from segkit.interfaces import (
     TrainableSegmenter,
 )
 from segkit.pipeline.choose_language import detect_language
+from segkit.pipeline.mending import Mender
 from segkit.pipeline.result import Result
 from segkit.pipeline.system import System
 from segkit.registry.blame import blame, kind_and_name
@@ -45,6 +46,7 @@ class Pipeline:
         options: Its features are the ones that the user asked for.
         default_features: The segmenter's own, used where a document can supply them.
         language: None to detect each transcript's.
+        terms: The names that titles must spell as the user does.
         members: The pipelines of the segmenters that this one combines.
         pool: What a pooled segmenter made of the call's documents; it segments in its place.
     """
@@ -55,6 +57,7 @@ class Pipeline:
     default_features: tuple[Feature, ...]
     language: Language | None
     titler: Titler | None
+    terms: tuple[str, ...] = ()
     members: tuple[Pipeline, ...] = ()
     model: Model | None = None
     pool: Segmenter | None = None
@@ -139,7 +142,7 @@ class Pipeline:
         document = document or self.document(transcript)
         segmentation = self.segment(document)
         if self.titler is not None:
-            segmentation = _titled(self.titler, document, segmentation)
+            segmentation = _titled(self.titler, document, segmentation, self.terms)
         return Result(transcript, document, segmentation, self.config(document))
 
     def document(self, transcript: Transcript) -> Document:
@@ -186,6 +189,7 @@ class Pipeline:
         if self.system.own("label"):
             config["label"] = self.label
         return config | {
+            "terms": list(self.terms),
             "model": self.model and self.model.checksum,
             "members": [member.config(document) for member in self.members],
         }
@@ -208,11 +212,15 @@ class Pipeline:
         return attrs.evolve(self.options, topics=topics, features=features), notes
 
 
-def _titled(titler: Titler, document: Document, segmentation: Segmentation) -> Segmentation:
+def _titled(
+    titler: Titler, document: Document, segmentation: Segmentation, terms: Sequence[str]
+) -> Segmentation:
     """The titler fills in the titles that are missing, and adds its own notes and details."""
     with blame(titler):
         titled = titler.title(document, segmentation)
         segments = tuple(map(_merged, segmentation.segments, titled.segments))
+    if terms:
+        segments = Mender(terms, document).topics(segmentation.segments, segments)
     notes = tuple(dict.fromkeys(segmentation.notes + titled.notes))
     details = {**segmentation.details, **titled.details}
     provisional = segmentation.provisional or titled.provisional

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 import tomllib
 import typing
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +27,12 @@ from segkit.data.transcript import Transcript
 from segkit.errors import OptionError, unknown
 from segkit.io.source import Source
 from segkit.reading.read import Readable, iter_corpus
+from segkit.reading.selection import listed
 from segkit.registry.local import load_files
 from segkit.registry.specs import convert
+
+# The options whose items may be listed in a file, as @FILE.
+_LISTS = {"meetings", "terms"}
 
 
 @attrs.frozen(kw_only=True)
@@ -87,6 +93,14 @@ class Settings(Constraints):
         "SPEC",
         "What names the topics that have no title; 'none' leaves them untitled.",
         ("segment", "convert"),
+    )
+    terms: tuple[str, ...] = option(
+        (),
+        "TERM",
+        "A name as titles should spell it, several with commas between, or those listed in @FILE.",
+        ("segment", "convert"),
+        flag="--term",
+        repeats=True,
     )
     reference: str = option(
         "top",
@@ -152,6 +166,8 @@ class Settings(Constraints):
     def __attrs_post_init__(self) -> None:
         if self.scheduler and self.jobs != 1:
             raise OptionError("with --scheduler the cluster sets the number of jobs; drop --jobs")
+        if self.terms and self.titler == "none":
+            raise OptionError("--term mends titles, so it cannot go with --titler none")
         if self.folds and self.joined:
             raise OptionError("--folds scores meetings apart, so it cannot go with --joined")
 
@@ -171,6 +187,17 @@ class Settings(Constraints):
         """The selected meetings of some paths and transcripts, one at a time."""
         return iter_corpus(*inputs, reader=self.reader, meetings=self.meetings)
 
+    @cached_property
+    def listed_terms(self) -> tuple[str, ...]:
+        """The distinct terms, with each @FILE read and each list split at its commas."""
+        lines = (
+            line.removeprefix("- ").removeprefix("* ")
+            for item in self.terms
+            for line in (listed(item[1:], "term") if item.startswith("@") else [item])
+        )
+        found = (" ".join(term.split()) for line in lines for term in re.split("[,，、\n]", line))
+        return tuple(dict.fromkeys(filter(None, found)))
+
     @property
     def output_path(self) -> Path | None:
         """The file or folder to write to; None for standard output."""
@@ -179,7 +206,8 @@ class Settings(Constraints):
     @property
     def files(self) -> list[str | os.PathLike[str]]:
         """The files that the options read, which no output may replace."""
-        named = [self.config, *(name[1:] for name in self.meetings if name.startswith("@"))]
+        lists = (item for name in _LISTS for item in getattr(self, name))
+        named = [self.config, *(item[1:] for item in lists if item.startswith("@"))]
         for name, declared in OPTIONS.items():
             if declared.is_path and name != "output":
                 named += getattr(self, name) if declared.repeats else [getattr(self, name)]
@@ -255,7 +283,6 @@ def _from_file(path: str | os.PathLike[str]) -> dict[str, Any]:
     for name, value in settings.items():
         if name in OPTIONS and OPTIONS[name].is_path:
             settings[name] = tuple(map(beside, value)) if OPTIONS[name].repeats else beside(value)
-    if "meetings" in settings:
-        names = settings["meetings"]
-        settings["meetings"] = tuple(f"@{beside(n[1:])}" if n[:1] == "@" else n for n in names)
+    for name in _LISTS & settings.keys():
+        settings[name] = tuple(f"@{beside(n[1:])}" if n[:1] == "@" else n for n in settings[name])
     return settings

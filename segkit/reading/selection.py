@@ -16,7 +16,7 @@ class Selection:
     def __init__(self, meetings: str | Sequence[str]):
         self.patterns: list[str] = []
         for item in [meetings] if isinstance(meetings, str) else meetings:
-            self.patterns += _listed(item[1:]) if item.startswith("@") else [item]
+            self.patterns += listed(item[1:], "meeting") if item.startswith("@") else [item]
         self._names = set(self.patterns)
         self._wildcards = [pattern for pattern in self.patterns if set(pattern) & set("*?[")]
         self._matched: set[str] = set()
@@ -41,9 +41,10 @@ class Selection:
                 raise unknown("meeting", pattern, self._seen)
 
 
-def _listed(path: str) -> list[str]:
+def listed(path: str, what: str) -> list[str]:
+    """The lines of a file that lists things, without blank lines and comments."""
     lines = (line.strip() for line in Source.from_path(path).text.split("\n"))
     names = [line for line in lines if line and not line.startswith("#")]
     if not names:
-        raise OptionError(f"{path}: lists no meeting")
+        raise OptionError(f"{path}: lists no {what}")
     return names

@@ -96,14 +96,21 @@ def _language_calls(subject: Subject, group: Group) -> Iterator[Call]:
         words = tokenize.output(subject.component)
         yield Call("stem", (list(words),), partial(_words, count=len(words)), about=about)
         yield Call("recognises", (text,), a_share, about=about)
-        terms = Document(Transcript([text]), subject.component).words
-        yield Call("salience", (terms,), partial(_shares, len(words)), about=about)
+        document = Document(Transcript([text]), subject.component)
+        yield Call("salience", (document.words,), partial(_shares, len(words)), about=about)
+        yield Call("word_classes", (document,), partial(_letters, len(words)), about=about)
 
 
 def _words(output: Any, count: int | None = None) -> None:
     is_list = isinstance(output, Sequence) and not isinstance(output, str)
     demand(is_list and all(isinstance(word, str) for word in output), "returned no list of words")
     demand(count in (None, len(output)), f"returned {len(output)} stems for {count} words")
+
+
+def _letters(size: int, output: Any) -> None:
+    instance_of(str, "a string")(output)
+    demand(len(output) in (0, size), f"returned {len(output)} letters for {size} tokens")
+    demand(set(output) <= set("-neadgh"), "returned a letter that is not a word class")
 
 
 def _shares(size: int, output: Any) -> None:
@@ -119,7 +126,11 @@ def word_lists(subject: Subject) -> None:
         demand(isinstance(words, set | frozenset), f"{name} must be a set")
         capitals = sorted(word for word in words if word != word.lower())
         demand(not capitals, f"{name} holds {capitals[:3]}, which no token can match")
-    for phrases in (language.cue_phrases, *language.transitions.values()):
+    for phrases in (
+        language.cue_phrases,
+        *language.transitions.values(),
+        *language.title_words.values(),
+    ):
         demand(not isinstance(phrases, str), f"{phrases!r} must be a tuple of phrases")
     tokens = language.tokenize(_SPEECH["en"])
     demand(all(token == token.lower() for token in tokens), "tokenize keeps capitals")

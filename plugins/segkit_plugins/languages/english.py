@@ -8,7 +8,9 @@ import Stemmer
 
 import segkit
 from segkit_plugins.languages.english_salience import salience
+from segkit_plugins.languages.english_tagger import word_classes
 from segkit_plugins.languages.english_transitions import TRANSITIONS
+from segkit_plugins.languages.title_words import title_words
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 
@@ -94,6 +96,13 @@ class English(segkit.Language):
     @property
     def transitions(self) -> Mapping[str, tuple[str, ...]]:
         return TRANSITIONS
+
+    @property
+    def title_words(self) -> Mapping[str, tuple[str, ...]]:
+        return title_words("en")
+
+    def word_classes(self, document: segkit.Document) -> str:
+        return word_classes(document)
 
     def salience(self, words: segkit.Terms) -> segkit.Floats:
         return salience(words)

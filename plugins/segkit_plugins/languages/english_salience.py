@@ -17,7 +17,7 @@ _BEFORE_VERBS = frozenset(
     "i've we've gonna wanna let's not never".split()
 )
 # Words that any meeting uses, whatever it is about.
-_VAGUE = frozenset(
+VAGUE = frozenset(
     """
     add agree agreed answer apparently ask asked asking assume awesome bad believe best big bunch
     call called case chance change check clear comment comments couple curious day days different
@@ -41,7 +41,7 @@ _VAGUE = frozenset(
 
 
 def _weight(word: str) -> float:
-    if word in _VAGUE:
+    if word in VAGUE:
         return 0.1
     if (
         word.endswith("ly") and not word.endswith(("ply", "bly", "mily", "maly"))

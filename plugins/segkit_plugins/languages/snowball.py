@@ -3,7 +3,7 @@
 This module is imported when the built-ins register, so its libraries load only on first use.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 import attrs
@@ -11,6 +11,7 @@ import attrs
 import segkit
 from segkit_plugins.languages.spaced import sample_words, spaced_words
 from segkit_plugins.languages.stop_lists import stop_list
+from segkit_plugins.languages.title_words import title_words
 
 
 @attrs.frozen
@@ -33,6 +34,10 @@ class Snowball(segkit.Language):
     @property
     def stop_words(self) -> frozenset[str]:
         return stop_list(self.code)
+
+    @property
+    def title_words(self) -> Mapping[str, tuple[str, ...]]:
+        return title_words(self.code)
 
     def recognises(self, sample: str) -> float:
         # Single characters do not count. Some stop lists hold every letter and digit, and would

@@ -2,14 +2,16 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
-from itertools import count, islice
+from functools import partial
+from itertools import chain, count, islice
 
 import attrs
 
 import segkit
 from segkit_plugins.titlers.excerpts import Excerpts
 from segkit_plugins.titlers.keyword_ranking import Phrase, Ranking
+from segkit_plugins.titlers.phrase_ranking import PhraseRanking
+from segkit_plugins.titlers.stock_titles import stock_titles
 
 __all__ = ["Naming", "TopicTitler", "Untitled"]
 
@@ -87,7 +89,7 @@ class TopicTitler(segkit.Titler):
         ]
         namings = self.name(document, untitled) if untitled else ()
         named = dict(zip(untitled, namings, strict=True))
-        taken = {topic.segment.title.casefold() for topic in topics}
+        taken = {_gist(topic.segment.title) for topic in topics}
         done = []
         for topic in topics:
             segment = topic.segment
@@ -95,7 +97,7 @@ class TopicTitler(segkit.Titler):
                 segment = attrs.evolve(segment, summary=named[topic].summary)
             keywords = tuple(phrase.text for phrase in topic.phrases[: self.keywords])
             title = segment.title or _unused(topic, named[topic].titles, taken)
-            taken.add(title.casefold())
+            taken.add(_gist(title))
             done.append(attrs.evolve(segment, title=title, keywords=segment.keywords or keywords))
         children = iter(done[len(segmentation.segments) :])
         segments = tuple(
@@ -112,7 +114,9 @@ class TopicTitler(segkit.Titler):
         self, document: segkit.Document, segmentation: segkit.Segmentation
     ) -> Iterator[Untitled]:
         """Every topic, and then every sub-topic. Each is set against the others of its level."""
-        ranking, excerpts, top = Ranking(document), Excerpts(document), segmentation.segments
+        salience, top = document.language.salience(document.words), segmentation.segments
+        ranking, excerpts = Ranking(document, salience), Excerpts(document)
+        phrase_ranking = PhraseRanking(document, salience)
         levels: list[list[tuple[segkit.Segment, segkit.Segment | None]]] = [
             [(segment, None) for segment in top]
         ]
@@ -121,24 +125,42 @@ class TopicTitler(segkit.Titler):
         for level in levels:
             segments = [segment for segment, _ in level]
             ranked = ranking.of(segments, self.keyword_length)
-            for (segment, parent), phrases in zip(level, ranked, strict=True):
+            starts = tuple(segment.start_index for segment in segments)
+            for index, ((segment, parent), phrases) in enumerate(zip(level, ranked, strict=True)):
                 if segment is not parent:
                     best = list(islice(phrases, max(self.keywords, 6)))
-                    defaults = cache(partial(_capitalised, best))
+                    titles = partial(phrase_ranking.titles, starts, index)
+                    defaults = partial(_default_titles, document, segment, titles, best)
                     yield Untitled(segment, parent, best, excerpts, defaults)
 
 
-def _capitalised(phrases: Sequence[Phrase]) -> list[str]:
-    return [phrase.text[0].upper() + phrase.text[1:] for phrase in phrases]
+def capitalised(title: str) -> str:
+    """A title with a capital, unless it opens with a name such as "iPhone"."""
+    return title[0].upper() + title[1:] if title and title.split()[0].islower() else title
 
 
-def _unused(topic: Untitled, titles: Iterable[str], taken: set[str]) -> str:
+def _default_titles(
+    document: segkit.Document,
+    segment: segkit.Segment,
+    phrases: Callable[[], Iterator[str]],
+    keywords: Sequence[Phrase],
+) -> Iterator[str]:
+    """A keyword is the last resort, for a topic without a noun phrase."""
+    spare = (keyword.text for keyword in keywords)
+    return map(capitalised, chain(stock_titles(document, segment), phrases(), spare))
+
+
+def _gist(title: str) -> frozenset[str]:
+    """What makes a title distinct: "Maps and books" repeats "Books and map"."""
+    return frozenset(word.removesuffix("s") for word in title.casefold().split())
+
+
+def _unused(topic: Untitled, titles: Iterable[str], taken: set[frozenset[str]]) -> str:
     """The first title that is free, or else the best one with a number."""
     best = ""
-    for source in (lambda: titles, topic.default_titles):
-        for title in filter(None, source()):
-            if title.casefold() not in taken:
-                return title
-            best = best or title
+    for title in filter(None, chain(titles, topic.default_titles())):
+        if _gist(title) not in taken:
+            return title
+        best = best or title
     numbered = (f"{best} ({number})" for number in count(2))
-    return best and next(title for title in numbered if title.casefold() not in taken)
+    return best and next(title for title in numbered if _gist(title) not in taken)

@@ -36,7 +36,7 @@ class Phrase(NamedTuple):
 class Ranking:
     """Ranks the phrases of one document that may appear in a title."""
 
-    def __init__(self, document: segkit.Document):
+    def __init__(self, document: segkit.Document, salience: Floats):
         self._document = document
         language, words = document.language, document.words
         speakers = {utterance.speaker or "" for utterance in document.utterances}
@@ -44,10 +44,7 @@ class Ranking:
         allowed = [
             word.partition("'")[0] not in names and len(word) > 1 for word in words.vocabulary
         ]
-        self._salience = (
-            language.salience(words)
-            * (document.is_content & np.array(allowed, np.bool_))[words.ids]
-        )
+        self._salience = salience * (document.is_content & np.array(allowed, np.bool_))[words.ids]
         self._places = np.flatnonzero(self._salience > 0)
         self._utterance_of = words.utterance_of_token
         self._is_number = np.array([word.isdigit() for word in words.vocabulary], np.bool_)[

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 import segkit
-from segkit_plugins.titlers.base import Naming, TopicTitler, Untitled
+from segkit_plugins.titlers.base import Naming, TopicTitler, Untitled, capitalised
 from segkit_plugins.titlers.keyword_ranking import Phrase
 
 # Another phrase joins the title only if its score is at least this fraction of the best one.
@@ -39,6 +39,4 @@ class Keywords(TopicTitler):
             if not chosen or (fits and phrase.score >= _WORTH_ADDING * phrases[0].score):
                 chosen.append(phrase.text)
                 words += phrase.words
-        title = ", ".join(chosen)
-        # A name such as "iPhone" keeps its case.
-        return title[0].upper() + title[1:] if title and title.split()[0].islower() else title
+        return capitalised(", ".join(chosen))

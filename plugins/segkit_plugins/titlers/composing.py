@@ -1,0 +1,86 @@
+"""Makes titles from a topic's best phrases: one phrase, or two joined by "and"."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from segkit import Ints
+from segkit_plugins.titlers.noun_phrases import GERUND, PAIRED, PLAIN
+
+# A second phrase joins the first if its score is within this of the first one's. The values are for
+# a first phrase of several words, of one word, and of one common word, which says the least.
+_WORTH_ADDING = (0.9, 1.3, 3.0)
+# A lone word gives way to a longer phrase that holds it, if their scores are within this.
+_WORTH_EXTENDING, _WORTH_EXTENDING_A_WORD = 1.5, 2.5
+_MOST_WORDS, _MOST_CHARACTERS = 6, 60
+
+
+class Choice(NamedTuple):
+    """One of a topic's phrases.
+
+    Attributes:
+        uses: Where the topic uses it.
+        own: The fraction of all its uses that are in the topic.
+    """
+
+    uses: Ints
+    stems: frozenset[int]
+    words: int
+    kind: int
+    is_common_word: bool
+    is_person: bool
+    own: float
+    score: float
+
+
+def composed(
+    choices: Sequence[Choice], conjunction: str, spelt: Callable[[Choice], str]
+) -> Iterator[str]:
+    """Titles from choices that are sorted by score, best first."""
+    # Chinese puts no spaces between words.
+    joint = conjunction if "\u3400" <= conjunction <= "\u9fff" else f" {conjunction} "
+    recurring = [choice for choice in choices if len(choice.uses) > 1]
+    for number, choice in enumerate(choices):
+        first = _extended(choice, choices)
+        text = spelt(first)
+        others = (_extended(other, recurring) for other in choices[number + 1 :])
+        second = next((other for other in others if _adds(first, other)), None)
+        if conjunction and second:
+            more = spelt(second)
+            # "TypeScript" and "type script" have different stems.
+            shorter, longer = sorted((t.replace(" ", "").lower() for t in (text, more)), key=len)
+            if shorter not in longer and len(text + joint + more) <= _MOST_CHARACTERS:
+                yield text + joint + more
+        yield text
+
+
+def _extended(choice: Choice, choices: Sequence[Choice]) -> Choice:
+    """A fuller phrase in place of a lone word, such as "reading room" for "room"."""
+    if choice.words == 1:
+        margin = _WORTH_EXTENDING_A_WORD if choice.is_common_word else _WORTH_EXTENDING
+        for other in choices:
+            # A name or a rare word does well alone, so it gives way only to a phrase that recurs.
+            is_fuller = choice.stems < other.stems and other.kind != PAIRED
+            is_sound = choice.is_common_word or len(other.uses) > 1
+            if is_fuller and is_sound and other.score > choice.score - margin:
+                return other._replace(score=max(choice.score, other.score))
+    return choice
+
+
+def _adds(first: Choice, other: Choice) -> bool:
+    """Whether another phrase is nearly as good as the first, and says something else."""
+    margin = _WORTH_ADDING[(first.words == 1) + first.is_common_word]
+    # "Selling books and roof" would read as selling the roof.
+    agrees = (first.kind == PLAIN and other.kind != PAIRED) or first.kind == other.kind == GERUND
+    if other.is_common_word:
+        is_slight = other.own <= 0.5 or len(other.uses) < 3 or first.words > 1
+    elif other.words == 1:
+        is_slight = other.own <= 0.5 or len(other.uses) < 2 + (first.words > 1)
+    else:
+        is_slight = len(other.uses) < 2 and other.score < first.score - margin / 2
+    return (
+        other.score > first.score - margin
+        and agrees
+        and not (is_slight or other.is_person)
+        and first.words + other.words < _MOST_WORDS
+        and first.stems.isdisjoint(other.stems)
+    )

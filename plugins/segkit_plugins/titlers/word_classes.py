@@ -1,0 +1,119 @@
+"""Each token's class, from the language or guessed from its word lists, and without people."""
+
+import re
+from collections.abc import Container
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import segkit
+from segkit import Bools
+from segkit_plugins.languages.layout import CAPITAL, DIGITS, GLUE, LOWER, layout_of
+
+Letters = NDArray[Any]
+# What follows a name in a speaker's label, as in "Ana Ruiz (Acme)", may well be a subject.
+_NAME = re.compile(r"[^(|,\[@/]*")
+
+
+_SURNAMES = 3
+
+
+def among(document: segkit.Document, listed: Container[str]) -> Bools:
+    """Shape (tokens,): whether each token is listed."""
+    vocabulary = document.words.vocabulary
+    found = np.fromiter(map(listed.__contains__, vocabulary), np.bool_, len(vocabulary))
+    return found[document.words.ids]
+
+
+def in_role(document: segkit.Document, role: str) -> Bools:
+    """Shape (tokens,): whether each token has a role in the language's `title_words`."""
+    return among(document, frozenset(document.language.title_words.get(role, ())))
+
+
+def before(values: NDArray[Any]) -> NDArray[Any]:
+    """For each token, the value of the one before it. The first gets the last one's."""
+    return np.concatenate((values[-1:], values[:-1]))
+
+
+def after(values: NDArray[Any]) -> NDArray[Any]:
+    """For each token, the value of the one after it. The last gets the first one's."""
+    return np.concatenate((values[1:], values[:1]))
+
+
+def word_classes(document: segkit.Document) -> Letters:
+    """Shape (tokens,): the letters of `Language.word_classes`, with `-` for what no title holds."""
+    language, layout, ids = document.language, layout_of(document), document.words.ids
+    given = language.word_classes(document)
+    letters = np.frombuffer(given.encode(), "S1").copy() if given else _guessed(document)
+    if len(letters) != len(ids):
+        raise ValueError(f"word_classes returned {len(letters)} letters for {len(ids)} tokens")
+    is_capital = layout.shapes == CAPITAL
+    addressed = before(in_role(document, "address")) & is_capital & ~layout.opens
+    # A word that is also written in lower case is no name, unless nothing has capitals.
+    is_common = (
+        np.bincount(ids, layout.shapes == LOWER)[ids]
+        > is_capital.any() * np.bincount(ids, is_capital)[ids] / 2
+    )
+    is_person = (letters == b"h") | (np.bincount(ids, addressed) > 0)[ids] & ~is_common
+    is_speaker = among(document, _speakers_names(document)) & ~(is_common & is_capital.any())
+    is_person |= is_speaker
+    for _ in range(_SURNAMES):
+        is_person |= before(is_person & (layout.gaps <= GLUE)) & is_capital
+    letters[is_person & (letters != b"-")] = b"h"
+    letters[is_speaker | in_role(document, "courtesy") | among(document, language.fillers)] = b"-"
+    letters[~layout.found] = b"-"
+    return letters
+
+
+def _speakers_names(document: segkit.Document) -> set[str]:
+    labels = {utterance.speaker or "" for utterance in document.utterances}
+    names = (_NAME.findall(label.partition(" - ")[0])[0] for label in labels)
+    words = {w for name in names for w in document.language.tokenize(name) if not w.isdigit()}
+    return words | {f"{word}'s" for word in words}
+
+
+def _ends_as(document: segkit.Document, role: str) -> Bools:
+    endings, words = document.language.title_words.get(role, ()), document.words
+    return np.array([word.endswith(endings) for word in words.vocabulary], np.bool_)[words.ids]
+
+
+def _guessed(document: segkit.Document) -> Letters:
+    """Nouns are the words that follow an article somewhere. A phrase goes on only with evidence."""
+    layout, words, listed = layout_of(document), document.words, document.language.title_words
+    ids, close = words.ids, layout.gaps <= GLUE
+    article, lengths = in_role(document, "article"), layout.ends - layout.starts
+    is_function = article | in_role(document, "link") | in_role(document, "and")
+    is_content = document.is_content[ids] & ~is_function & (lengths > 1)
+    is_named = (layout.shapes != LOWER) & ~layout.opens
+    uses, introduced = np.bincount(ids)[ids], np.bincount(ids, before(article & close))[ids]
+    is_linked = before(in_role(document, "link") & close)
+    is_noun = ((introduced > uses / 8) | is_linked) & ~(
+        _ends_as(document, "verb") & (introduced < uses / 2)
+    )
+    is_noun = is_content & (is_noun | is_named | ("article" not in listed))
+    # Stop lists also hold nouns, such as "trabajo". Those nearly always follow an article or "of".
+    is_noun |= (
+        ~is_function
+        & (lengths > 4)
+        & (introduced > uses / 3)
+        & (np.bincount(ids, ~close | after(is_function))[ids] > uses / 3)
+    )
+    is_adjective = _ends_as(document, "adjective")
+    pairs = document.stems.ids * len(ids) + after(document.stems.ids)
+    _, pair, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+    recurs = counts[pair] > np.maximum(
+        1 + ("adjective" in listed), np.minimum(uses, after(uses)) / 4
+    )
+    may_follow = after(is_adjective | is_named) | recurs | (layout.gaps == GLUE)
+    may_follow |= after(is_noun) & ("article" in listed)
+    goes_on = close & may_follow & after(is_content | is_noun)
+    inside = is_noun | before(is_noun & goes_on)
+    inside |= before(inside & goes_on)
+    letters = np.where(inside, np.where(goes_on, b"n", b"e"), b"-")
+    # In a language that gives every noun a capital, a word without one cannot end a phrase.
+    introduced_here = before(article & close) & is_content
+    if (is_named & introduced_here).sum() > introduced_here.sum() / 2:
+        letters[inside] = np.where(layout.shapes == LOWER, b"a", b"e")[inside]
+    letters[layout.shapes == DIGITS] = b"d"
+    return letters
