@@ -33,7 +33,8 @@ def convert(
         raise unknown("reference", settings.reference, transcript.references)
     for note in transcript.notes:
         say(f"note: {transcript.name}: {note}")
-    if name_of(writer) == defaults.CONVERTED and not (settings.titler or settings.terms):
+    retitles = (settings.titler or settings.terms) and transcript.references
+    if name_of(writer) == defaults.CONVERTED and not retitles:
         # This format alone needs no topics, and no numerical code.
         deliver(to_jsonl(transcript, transcript.references.get(settings.reference)), settings)
         return

@@ -83,6 +83,7 @@ def test_the_ending_picks_the_format(cli, found, marked, name, format):
 
 def test_a_file_without_topics_converts_only_to_json_lines(cli, example):
     assert cli("convert", example, "--format", "jsonl").out == cli("convert", example).out != ""
+    assert cli("convert", example, "--titler", "keywords").out == cli("convert", example).out
     assert "segkit segment" in cli("convert", example, "--format", "youtube").err
     with pytest.raises(segkit.InputError, match="has no topics"):
         segkit.load(example)
@@ -97,6 +98,15 @@ def test_youtube_gives_advice_that_convert_can_follow(cli, tmp_path):
     path = tmp_path / "one.jsonl"
     path.write_text('{"start": 0, "text": "Hello.", "topic": "All"}\n')
     assert cli("convert", path, "-f", "youtube").err.endswith("; mark more topics\n")
+
+
+def test_a_table_of_utterances_keeps_its_titles(found, tmp_path):
+    path = tmp_path / "planning.csv"
+    path.write_text(segkit.write(found, "csv:rows=utterances"), "utf-8")
+    loaded, expected = (r.segmentation.flattened().segments for r in (segkit.load(path), found))
+    assert [(s.start_index, s.title) for s in loaded] == [
+        (s.start_index, s.title) for s in expected
+    ]
 
 
 def test_json_lines_of_an_earlier_release_load_whole():

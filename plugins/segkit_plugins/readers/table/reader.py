@@ -61,6 +61,7 @@ class Table(segkit.CorpusReader):
         rows = [row for row in every_row if not _repeats(header, row[1])]
         if not any(cells[header.columns["text"]].strip() for _, cells in rows):
             raise source.error("holds no speech")
+        header = _with_titles(header, rows)
         speech = _speech(header, rows)
         pieces, notes = timed_speech(source, header, rows, speech, self.unit, self.of_day)
         pieces = joined_tokens(pieces) if header.is_whisper else pieces
@@ -112,6 +113,14 @@ def _repeats(header: Header, cells: list[str]) -> bool:
         and len(cells) > 1
         and [cell.strip(" \ufeff") for cell in cells] == header.names[: len(cells)]
     )
+
+
+def _with_titles(header: Header, rows: Sequence[Record]) -> Header:
+    """Topics may be numbered in one column and named in another, as `--format csv` writes them."""
+    numbers, names = "".join(header.cells(rows, "topic")), [name.lower() for name in header.names]
+    if not (numbers.isdecimal() and "title" in names):
+        return header
+    return header._replace(columns=header.columns | {"title": names.index("title")})
 
 
 def _left_out(source: segkit.Source, header: Header) -> list[str]:
@@ -169,9 +178,12 @@ def _with_topics(
         return regroup(pieces).utterances, {}
     spoken, topic, subtopic, time = [], "", "", -math.inf
     titles = zip(header.cells(rows, "topic"), header.cells(rows, "subtopic"), strict=True)
-    for piece, (title, subtitle) in zip(pieces, titles, strict=True):
+    named: dict[tuple[str, str], str] = {}
+    marks = zip(pieces, titles, header.cells(rows, "title"), strict=True)
+    for piece, (title, subtitle), name in marks:
         subtopic = subtitle or (subtopic if title in ("", topic) else "")
         topic = title or topic
+        named[topic, subtopic] = named.get((topic, subtopic)) or name
         if piece.text.strip():
             time = time if piece.start is None else piece.start
             spoken.append((time, piece, (topic, subtopic)))
@@ -182,9 +194,12 @@ def _with_topics(
     topics, subtopics = {}, {}
     for index, opener in zip(changes, openers, strict=True):
         topic, subtopic = places[index + 1]
-        if topic != places[index][0]:
+        is_new = topic != places[index][0]
+        if "title" in header.columns:
+            topic, subtopic = named.get((topic, ""), ""), named[topic, subtopic]
+        if is_new:
             topics[opener] = topic
-        if subtopic:
+        if places[index + 1][1]:
             subtopics[opener] = subtopic
     if not changes:
         return utterances, {}
