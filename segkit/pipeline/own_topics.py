@@ -11,11 +11,9 @@ from segkit.data.transcript import Transcript
 from segkit.errors import InputError, unknown
 from segkit.interfaces import Titler
 from segkit.pipeline.choose_language import chosen_language, detect_language
-from segkit.pipeline.mending import Mender
-from segkit.pipeline.pipeline import _merged
+from segkit.pipeline.pipeline import with_titles
 from segkit.pipeline.result import Result
 from segkit.pipeline.settings import Settings
-from segkit.registry.blame import blame
 from segkit.registry.specs import build, describe
 from segkit.version import __version__
 
@@ -28,13 +26,9 @@ def own_topics(transcript: Transcript, settings: Settings) -> Result:
     titler = None
     if settings.titler != "none":
         titler = build(Titler, settings.titler or defaults.TITLER)
-        with blame(titler):
-            titled = titler.title(document, marks)
-            merge = _merged if settings.titler else _with_keywords
-            segments = tuple(map(merge, marks.segments, titled.segments))
-        if terms := settings.listed_terms:
-            segments = Mender(terms, document).topics(marks.segments, segments)
-        marks = attrs.evolve(titled if settings.titler else marks, segments=segments)
+        titled = with_titles(titler, document, marks, settings.listed_terms)
+        segments = tuple(map(_with_keywords, marks.segments, titled.segments))
+        marks = titled if settings.titler else attrs.evolve(marks, segments=segments)
     config = {
         "version": __version__,
         "reference": settings.reference,

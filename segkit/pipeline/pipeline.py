@@ -142,7 +142,7 @@ class Pipeline:
         document = document or self.document(transcript)
         segmentation = self.segment(document)
         if self.titler is not None:
-            segmentation = _titled(self.titler, document, segmentation, self.terms)
+            segmentation = with_titles(self.titler, document, segmentation, self.terms)
         return Result(transcript, document, segmentation, self.config(document))
 
     def document(self, transcript: Transcript) -> Document:
@@ -212,7 +212,7 @@ class Pipeline:
         return attrs.evolve(self.options, topics=topics, features=features), notes
 
 
-def _titled(
+def with_titles(
     titler: Titler, document: Document, segmentation: Segmentation, terms: Sequence[str]
 ) -> Segmentation:
     """The titler fills in the titles that are missing, and adds its own notes and details."""
