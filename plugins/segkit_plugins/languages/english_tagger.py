@@ -9,6 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 import segkit
+from segkit_plugins.languages.classes import (
+    ING_FORM,
+    LAST_NOUN,
+    MODIFIER,
+    NOUN,
+    NUMBER,
+    OTHER,
+    PERSON,
+)
 from segkit_plugins.languages.english_salience import VAGUE
 from segkit_plugins.languages.layout import GAPS, GLUE, LOWER, SHAPES, SPACE, Layout, layout_of
 
@@ -58,7 +67,7 @@ def word_classes(document: segkit.Document) -> str:
     vectors += model["by_word"][rows * (rows < len(model["by_word"]))]
     edge = WINDOW[-1]
     ids, look = (np.concatenate(([0] * edge, a, [0] * edge)) for a in (words.ids, looks(layout)))
-    letters = np.full(len(words.ids), ord("-"), np.uint8)
+    letters = np.full(len(words.ids), OTHER, np.uint8)
     asked = np.flatnonzero((rows >= model["closed"])[words.ids] | (rows == 0)[words.ids])
     for low in range(0, len(asked), _BATCH):
         places = asked[low : low + _BATCH]
@@ -69,8 +78,8 @@ def word_classes(document: segkit.Document) -> str:
         best = (hidden @ model["output"] + model["prior"]).argmax(1)
         letters[places] = np.frombuffer(CLASSES.encode(), np.uint8)[best]
     names = np.array([word in model["names"] for word in words.vocabulary], np.bool_)
-    letters[names[words.ids] & ((layout.shapes != LOWER) | (letters != ord("-")))] = ord("h")
-    return _corrected(document, letters.view("S1")).tobytes().decode()
+    letters[names[words.ids] & ((layout.shapes != LOWER) | (letters != OTHER))] = PERSON
+    return _corrected(document, letters).tobytes().decode()
 
 
 def _corrected(document: segkit.Document, letters: NDArray[Any]) -> NDArray[Any]:
@@ -82,20 +91,20 @@ def _corrected(document: segkit.Document, letters: NDArray[Any]) -> NDArray[Any]
 
     # The "other" and the "thing" of a phrase are left out.
     is_vague = where(_VAGUE_MODIFIERS)
-    is_empty = ~document.is_content[words.ids] & ~(where(_IN_COMPOUNDS) & (letters == b"n"))
-    is_empty |= is_vague & ((letters == b"a") | (letters == b"g"))
-    letters[is_empty & (letters != b"d")] = b"-"
+    is_empty = ~document.is_content[words.ids] & ~(where(_IN_COMPOUNDS) & (letters == NOUN))
+    is_empty |= is_vague & ((letters == MODIFIER) | (letters == ING_FORM))
+    letters[is_empty & (letters != NUMBER)] = OTHER
     # A word with hyphens stays whole.
-    glued, is_outside = gaps == GLUE, (letters == b"-") | (letters == b"g")
+    glued, is_outside = gaps == GLUE, (letters == OTHER) | (letters == ING_FORM)
     chain = np.cumsum(~glued) - ~glued
     is_lost = is_outside & (np.bincount(chain, ~is_outside) > 0)[chain]
-    before_noun = (gaps == SPACE) & np.roll((letters == b"n") | (letters == b"e"), -1)
-    letters[is_lost] = np.where(glued | before_noun, b"a", b"e")[is_lost]
+    before_noun = (gaps == SPACE) & np.roll((letters == NOUN) | (letters == LAST_NOUN), -1)
+    letters[is_lost] = np.where(glued | before_noun, MODIFIER, LAST_NOUN)[is_lost]
     # A singular noun straight before another is nearly always a compound, as in "holiday cover".
     is_singular = ~where({word for word in words.vocabulary if word[-1] == "s"})
-    letters[(letters == b"e") & before_noun & is_singular & ~is_vague & ~np.roll(is_vague, -1)] = (
-        b"n"
-    )
+    is_compound = before_noun & is_singular & ~is_vague & ~np.roll(is_vague, -1)
+    letters[(letters == LAST_NOUN) & is_compound] = NOUN
     unfinished = {w for w in words.vocabulary if w[-2:] == "ed" and w[-3:] != "eed" and len(w) > 4}
-    letters[where(unfinished | _SPOKEN_SIGNS) & ((letters == b"n") | (letters == b"e"))] = b"a"
+    is_noun = (letters == NOUN) | (letters == LAST_NOUN)
+    letters[where(unfinished | _SPOKEN_SIGNS) & is_noun] = MODIFIER
     return letters

@@ -8,6 +8,15 @@ import numpy as np
 
 import segkit
 from segkit import Bools, Floats, Ints
+from segkit_plugins.languages.classes import (
+    ING_FORM,
+    LAST_NOUN,
+    MODIFIER,
+    NOUN,
+    NUMBER,
+    OTHER,
+    PERSON,
+)
 from segkit_plugins.languages.layout import CAPITAL, DIGITS, GLUE, LOWER, SPACE, layout_of
 from segkit_plugins.titlers.word_classes import after, before, in_role, word_classes
 
@@ -39,14 +48,14 @@ class NounPhrases:
         self.letters = letters = word_classes(document)
         self.article = in_role(document, "article")
         inside, goes_on = self._runs()
-        self.named = inside | (letters == b"g")
+        self.named = inside | (letters == ING_FORM)
         close, glued = self.layout.gaps <= GLUE, self.layout.gaps == GLUE
         link, conjunction = in_role(document, "link"), in_role(document, "and")
         may_start = inside & ~before(glued & ~self.article & ~link)
-        may_start &= (letters != b"d") | ~before(goes_on)
-        may_end = inside & (letters != b"a") & ~glued
+        may_start &= (letters != NUMBER) | ~before(goes_on)
+        may_end = inside & (letters != MODIFIER) & ~glued
         opens, closes = ~before(goes_on), ~goes_on
-        is_strong = (salience > _WEAK) & (letters != b"d") & (letters != b"a")
+        is_strong = (salience > _WEAK) & (letters != NUMBER) & (letters != MODIFIER)
         is_strong &= (self.layout.ends - self.layout.starts > 1) & ~in_role(document, "vague")
         strong = np.concatenate(([0], np.cumsum(is_strong)))
 
@@ -72,7 +81,7 @@ class NounPhrases:
         is_joined &= reach[joints] - first[lefts] < LONGEST
         is_joined &= document.stems.ids[reach[joints]] != document.stems.ids[last[lefts]]
         lefts, joints = lefts[is_joined], joints[is_joined]
-        gerunds = np.flatnonzero((letters == b"g") & (reach >= 0) & ~before(glued))
+        gerunds = np.flatnonzero((letters == ING_FORM) & (reach >= 0) & ~before(glued))
 
         self.first: Ints = np.concatenate((first, first[lefts], gerunds))
         self.last: Ints = np.concatenate((last, reach[joints], reach[gerunds]))
@@ -92,19 +101,18 @@ class NounPhrases:
         letters, layout, stems = self.letters, self.layout, self.document.stems.ids
         spaced, glued = layout.gaps == SPACE, layout.gaps == GLUE
         lengths = layout.ends - layout.starts
-        is_word = (letters != b"-") & (letters != b"g") & (letters != b"d")
+        is_word = (letters != OTHER) & (letters != ING_FORM) & (letters != NUMBER)
         # A lone small letter is a false start.
         is_word &= (lengths > 1) | (layout.shapes != LOWER) | glued | before(glued)
         is_name = (layout.shapes != LOWER) & ~layout.opens & is_word
         # A number belongs in "layer 2" and "32-bit words", but not in "gave users 20 coins".
-        is_number = letters == b"d"
-        labels = is_number & before(spaced & is_word & (letters != b"a"))
-        labels &= (layout.shapes == DIGITS) | before(letters == b"n")
+        is_number = letters == NUMBER
+        labels = is_number & before(spaced & is_word & (letters != MODIFIER))
+        labels &= (layout.shapes == DIGITS) | before(letters == NOUN)
         labels &= before(is_name) | ~(spaced & after(is_word | is_number))
         inside = is_word | labels | is_number & (glued | before(glued))
-        leads = (
-            (letters != b"e") & ~is_number | is_name & after(is_name) | is_number & before(glued)
-        )
+        leads = (letters != LAST_NOUN) & ~is_number
+        leads |= is_name & after(is_name) | is_number & before(glued)
         goes_on = spaced & (leads & after(is_word) | after(labels)) & (stems != after(stems))
         return inside, (goes_on | glued) & inside & after(inside)
 
@@ -129,6 +137,6 @@ class NounPhrases:
     def capitals(self) -> Floats:
         """For each word: 1 if it mostly has a capital within sentences, -1 if not, or else 0."""
         votes = np.where(
-            self.layout.shapes == LOWER, -1, ~self.layout.opens | (self.letters == b"h")
+            self.layout.shapes == LOWER, -1, ~self.layout.opens | (self.letters == PERSON)
         )
         return np.sign(np.bincount(self.document.words.ids, votes))

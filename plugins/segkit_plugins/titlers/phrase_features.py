@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit import Bools, Floats, Ints
+from segkit_plugins.languages.classes import MODIFIER, PERSON
 from segkit_plugins.languages.layout import (
     CAPITAL,
     COMMA,
@@ -261,5 +262,5 @@ class Features:
                 fraction(self._salience),
             ]
             own = [layout.shapes[places] == shape for shape in (MIXED, DIGITS)]
-            own += [phrases.letters[places] == letter for letter in (b"a", b"h")]
+            own += [phrases.letters[places] == letter for letter in (MODIFIER, PERSON)]
         return np.ascontiguousarray(_table(*_table(*columns).take(term, 1), *own).T)

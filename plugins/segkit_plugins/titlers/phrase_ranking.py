@@ -12,6 +12,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats
+from segkit_plugins.languages.classes import MODIFIER, PERSON
 from segkit_plugins.languages.english import English
 from segkit_plugins.titlers.composing import Choice, composed
 from segkit_plugins.titlers.noun_phrases import NounPhrases
@@ -88,11 +89,11 @@ class PhraseRanking:
             found = features.of(self._document.words.offsets[[*starts, -1]])
             best = found.uses[found.offsets[:, 0]]
             first, last = phrases.first[best], phrases.last[best]
-            people = np.concatenate(([0], np.cumsum(phrases.letters == b"h")))
+            people = np.concatenate(([0], np.cumsum(phrases.letters == PERSON)))
             scores = ranker.scores(found.features)
             scores += _PERSON * (people[last + 1] > people[first]) + _FORMULA * found.formula
             scores += (
-                _SAID_ONCE * (found.counts == 1) * (1 + (phrases.letters[first] == b"a"))
+                _SAID_ONCE * (found.counts == 1) * (1 + (phrases.letters[first] == MODIFIER))
                 + _SUPPORT * found.support
             )
             scores += _COMMON_WORD * found.is_common_word
@@ -115,7 +116,7 @@ class PhraseRanking:
                 (span.stop - span.start for span in spans),
                 phrases.kinds[best].tolist(),
                 found.is_common_word[top].tolist(),
-                (b"h" in phrases.letters[span].tobytes() for span in spans),
+                (PERSON in phrases.letters[span].tobytes() for span in spans),
                 found.own[top].tolist(),
                 scores[top].tolist(),
             )

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 import segkit
 from segkit import Bools
+from segkit_plugins.languages.classes import LAST_NOUN, MODIFIER, NOUN, NUMBER, OTHER, PERSON
 from segkit_plugins.languages.layout import CAPITAL, DIGITS, GLUE, LOWER, layout_of
 
 Letters = NDArray[Any]
@@ -45,7 +46,7 @@ def word_classes(document: segkit.Document) -> Letters:
     """Shape (tokens,): the letters of `Language.word_classes`, with `-` for what no title holds."""
     language, layout, ids = document.language, layout_of(document), document.words.ids
     given = language.word_classes(document)
-    letters = np.frombuffer(given.encode(), "S1").copy() if given else _guessed(document)
+    letters = np.frombuffer(given.encode(), np.uint8).copy() if given else _guessed(document)
     if len(letters) != len(ids):
         raise ValueError(f"word_classes returned {len(letters)} letters for {len(ids)} tokens")
     is_capital = layout.shapes == CAPITAL
@@ -55,14 +56,14 @@ def word_classes(document: segkit.Document) -> Letters:
         np.bincount(ids, layout.shapes == LOWER)[ids]
         > is_capital.any() * np.bincount(ids, is_capital)[ids] / 2
     )
-    is_person = (letters == b"h") | (np.bincount(ids, addressed) > 0)[ids] & ~is_common
+    is_person = (letters == PERSON) | (np.bincount(ids, addressed) > 0)[ids] & ~is_common
     is_speaker = among(document, _speakers_names(document)) & ~(is_common & is_capital.any())
     is_person |= is_speaker
     for _ in range(_SURNAMES):
         is_person |= before(is_person & (layout.gaps <= GLUE)) & is_capital
-    letters[is_person & (letters != b"-")] = b"h"
-    letters[is_speaker | in_role(document, "courtesy") | among(document, language.fillers)] = b"-"
-    letters[~layout.found] = b"-"
+    letters[is_person & (letters != OTHER)] = PERSON
+    letters[is_speaker | in_role(document, "courtesy") | among(document, language.fillers)] = OTHER
+    letters[~layout.found] = OTHER
     return letters
 
 
@@ -110,10 +111,10 @@ def _guessed(document: segkit.Document) -> Letters:
     goes_on = close & may_follow & after(is_content | is_noun)
     inside = is_noun | before(is_noun & goes_on)
     inside |= before(inside & goes_on)
-    letters = np.where(inside, np.where(goes_on, b"n", b"e"), b"-")
+    letters = np.where(inside, np.where(goes_on, NOUN, LAST_NOUN), OTHER)
     # In a language that gives every noun a capital, a word without one cannot end a phrase.
     introduced_here = before(article & close) & is_content
     if (is_named & introduced_here).sum() > introduced_here.sum() / 2:
-        letters[inside] = np.where(layout.shapes == LOWER, b"a", b"e")[inside]
-    letters[layout.shapes == DIGITS] = b"d"
-    return letters
+        letters[inside] = np.where(layout.shapes == LOWER, MODIFIER, LAST_NOUN)[inside]
+    letters[layout.shapes == DIGITS] = NUMBER
+    return letters.astype(np.uint8)
