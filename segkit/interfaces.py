@@ -203,12 +203,14 @@ class Feature(Component, ABC):
         default_likelihood: The spec used unless `likelihood` is given.
         version: Raise it whenever a column changes its name or its meaning. A model that was
             trained on another version is then refused, where it would otherwise be misread.
+        reason: What it notices, for someone who reads a result, such as "a long pause".
     """
 
     kind = "feature"
     direction: ClassVar[Literal["rises", "falls"] | None] = "rises"
     default_likelihood: ClassVar[str] = "normal"
     version: ClassVar[int] = 1
+    reason: ClassVar[str] = ""
 
     likelihood: FeatureLikelihood | None = parameter(None, "How the values are distributed.")
 
@@ -224,6 +226,10 @@ class Feature(Component, ABC):
     def columns(self, document: Document) -> Columns:
         """What a trained model sees: named arrays like `values`, or `Bags` of terms."""
         return {"value": self.values(document)}
+
+    def telling_words(self, document: Document, index: int) -> Iterable[int]:
+        """The places in `document.words` of the words that speak for a boundary at `index`."""
+        return ()
 
 
 class Metric(Component, ABC):
@@ -329,11 +335,13 @@ class Writer(Component, ABC):
 
     Attributes:
         suffix: The file name ending for results written into a folder.
+        index_name: The name of the file in which `index` lists a folder's results, if it has one.
         streams: Whether several results can follow one another in one stream.
     """
 
     kind = "writer"
     suffix: ClassVar[str] = ".txt"
+    index_name: ClassVar[str | None] = None
     streams: ClassVar[bool] = False
 
     @abstractmethod
@@ -347,6 +355,10 @@ class Writer(Component, ABC):
     def combine(self, parts: Sequence[Any]) -> str | bytes:
         """One file for many results. Override it, unless the format streams or holds only one."""
         return "".join(parts)
+
+    def index(self, results: Iterable[tuple[str, bytes]]) -> str | bytes:
+        """A file that lists a folder's results, each given by its path in it and its content."""
+        raise NotImplementedError("a writer with an index_name must define index")
 
 
 KINDS: dict[str, type[Component]] = {

@@ -11,6 +11,7 @@ from typing import Any
 
 import attrs
 
+from segkit.batch.folder_index import write_index
 from segkit.batch.inputs import InputFiles, Item
 from segkit.batch.ledger import Ledger, Record, digest, relative_path
 from segkit.batch.outcome import Outcome
@@ -45,8 +46,9 @@ class Destination:
         """The outcome, once its result is where it belongs."""
         return outcome
 
-    def finish(self) -> None:
-        """Write whatever had to wait for the last result."""
+    def finish(self) -> Outcome | None:
+        """Write whatever had to wait for the last result. An outcome says what was left out."""
+        return None
 
     def _record(self, path: Path, content: str | bytes, item: Item) -> Record:
         origin = relative_path(item.name, path)
@@ -162,3 +164,6 @@ class MirrorFolder(Destination):
         self.ledger.add(path, self._record(path, outcome.content, item))
         write_atomically(path, outcome.content)
         return attrs.evolve(outcome, content=None, path=path)
+
+    def finish(self) -> Outcome | None:
+        return write_index(self.folder, self.writer, self.ledger)

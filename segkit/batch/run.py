@@ -178,7 +178,8 @@ def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Ite
                     yield outcome
             advance(1)
     selection.check_all_matched()
-    destination.finish()
+    if left_out := destination.finish():
+        yield left_out
 
 
 def _destination(

@@ -17,6 +17,7 @@ class CuePhrases(segkit.Feature):
     """
 
     default_likelihood = "poisson"
+    reason = "a typical opening word"
 
     window: segkit.Length = segkit.parameter(
         segkit.Length.parse("5s"),

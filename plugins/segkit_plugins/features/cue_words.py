@@ -35,6 +35,7 @@ class CueWords(segkit.Feature):
     """
 
     default_likelihood = "ranks"
+    reason = "wording that is typical of a new topic"
 
     def values(self, document: segkit.Document) -> Floats:
         openings = [" ".join(tokens[:2]) for tokens in document.tokens]

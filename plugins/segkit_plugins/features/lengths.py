@@ -14,6 +14,7 @@ from segkit_plugins.features.utterance_windows import seconds_parameter
 class _Lengths(segkit.Feature):
     needs = frozenset({"ends"})
     default_likelihood = "ranks"
+    reason = "the length of the remarks"
 
     window: segkit.Length = seconds_parameter(
         "30s", "How far the window reaches on each side of the utterance's start."

@@ -67,6 +67,7 @@ class LexicalChange(segkit.Feature):
     """
 
     default_likelihood = "ranks"
+    reason = "a change of vocabulary"
 
     def values(self, document: segkit.Document) -> Floats:
         content = _Content(document)

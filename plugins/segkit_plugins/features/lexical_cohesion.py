@@ -49,6 +49,7 @@ class LexicalCohesion(segkit.Feature):
 
     direction: ClassVar[Literal["rises", "falls"]] = "falls"
     default_likelihood = "ranks"
+    reason = "a change of vocabulary"
 
     hiatus: segkit.Length = segkit.parameter(
         segkit.Length.parse("500w"), "A chain ends when its word has not been used for this long."

@@ -19,6 +19,7 @@ class Overlap(segkit.Feature):
     needs = frozenset({"ends", "speakers"})
     direction = "falls"
     default_likelihood = "ranks"
+    reason = "little talking over each other"
 
     window: segkit.Length = seconds_parameter(
         "30s", "How long the window lasts, from the start of the utterance."

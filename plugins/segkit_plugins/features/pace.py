@@ -21,6 +21,7 @@ class Pace(segkit.Feature):
 
     needs = frozenset({"times"})
     default_likelihood = "ranks"
+    reason = "the timing of the speech"
 
     def values(self, document: segkit.Document) -> Floats:
         return self._slowness(document, -8, 0).round(9)

@@ -16,6 +16,7 @@ class Shape(segkit.Feature):
     """Utterance lengths, questions, the fraction of content words, and the place in the meeting."""
 
     default_likelihood = "ranks"
+    reason = "the length and form of the remarks"
 
     def values(self, document: segkit.Document) -> Floats:
         return np.log1p(document.word_counts, dtype=np.float64)

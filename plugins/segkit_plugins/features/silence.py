@@ -30,6 +30,7 @@ class Silence(segkit.Feature):
 
     needs = frozenset({"ends"})
     default_likelihood = "ranks"
+    reason = "a pause"
 
     window: segkit.Length = seconds_parameter(
         "30s", "How far the window reaches back from the start of the utterance."

@@ -25,6 +25,7 @@ class SpeakerActivity(segkit.Feature):
     """
 
     default_likelihood = "ranks"
+    reason = "a change in who is speaking"
 
     window: segkit.Length = segkit.parameter(
         segkit.Length.parse("5s"), "How far the window reaches on each side."

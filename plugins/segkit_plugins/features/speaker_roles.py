@@ -20,6 +20,7 @@ class SpeakerRoles(segkit.Feature):
 
     needs = frozenset({"speakers"})
     default_likelihood = "ranks"
+    reason = "the way that people take turns"
 
     def values(self, document: segkit.Document) -> Floats:
         speakers = np.repeat(document.speaker_ids, document.word_counts)

@@ -20,6 +20,7 @@ class Embeddings(UsesModel, segkit.Feature):
     """
 
     default_likelihood = "ranks"
+    reason = "a change of meaning"
 
     window: int = segkit.parameter(
         200,

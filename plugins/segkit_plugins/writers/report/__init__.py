@@ -1,1 +1,1 @@
-"""The HTML report, and the timeline that it shares with the PNG and SVG writers."""
+"""The HTML report and editor, the index of a folder of reports, and the timeline as a picture."""

@@ -1,19 +1,19 @@
 """Collects the evidence that the report shows at a boundary, whichever segmenter placed it."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from math import isfinite
-from numbers import Real
 
 import attrs
 import numpy as np
 
 import segkit
 from segkit_plugins.writers.outline import one_line
+from segkit_plugins.writers.report.phrases import Phrase, phrases_of
+from segkit_plugins.writers.report.reasons import Reason, features_of, reasons_at, weights_of
 
-_CHANGING_WORDS = 5
-_OPENING_CHARACTERS = 90
+_CHANGING_WORDS = 4
+# The salience of all a word's uses must add up to this.
+_LEAST_SALIENCE = 1
 
 
 @attrs.frozen(kw_only=True)
@@ -26,39 +26,48 @@ class Clues:
         speakers: Who spoke last, and who opens the topic.
         stopping: Words that recur in the topic before and are missing from this one.
         starting: Words that recur in this topic and are missing from the one before.
+        reasons: What spoke most for the boundary.
         weights: The segmenter's own evidence, in log odds.
     """
 
     pause: float | None
     speakers: tuple[str, str]
-    opening: str
-    stopping: Sequence[str]
-    starting: Sequence[str]
+    stopping: Sequence[Phrase]
+    starting: Sequence[Phrase]
+    reasons: Sequence[Reason]
     weights: Mapping[str, float]
 
 
 def clues_by_index(result: segkit.Result) -> dict[int, Clues]:
     """The clues at every boundary of topics and sub-topics, by the utterance that it opens."""
     document, utterances = result.document, result.transcript.utterances
-    pauses = _pauses(document)
-    # `document.content` holds the stems of these, token for token.
-    words, stems = document.words.where(document.is_content), document.content
+    pauses, features = _pauses(document), features_of(result)
+    words, stems = document.words, document.content
+    # The place in `words` of each token of `stems`.
+    places = np.flatnonzero(document.is_content[words.ids])
+    salience = document.language.salience(words)
     names = {w for who in result.transcript.speakers for w in document.language.tokenize(who)}
 
     def tokens(topic: segkit.Topic) -> slice:
         return slice(stems.offsets[topic.start_index], stems.offsets[topic.end_index])
 
-    def only_in(topic: segkit.Topic, other: segkit.Topic) -> list[str]:
+    def only_in(topic: segkit.Topic, other: segkit.Topic) -> list[Phrase]:
+        """The first use of each of the topic's most salient words that the other one lacks."""
         own = stems.ids[tokens(topic)]
         absent = ~np.isin(own, stems.ids[tokens(other)])
-        own, spellings = own[absent], words.ids[tokens(topic)][absent]
-        found: list[str] = []
-        for stem, count in Counter(own.tolist()).most_common():
-            if count < 2 or len(found) == _CHANGING_WORDS:
+        own, own_places = own[absent], places[tokens(topic)][absent]
+        _, firsts, which, counts = np.unique(
+            own, return_index=True, return_inverse=True, return_counts=True
+        )
+        scores = np.bincount(which, salience[own_places]) * (counts > 1)
+        found: list[Phrase] = []
+        for stem in np.argsort(-scores, kind="stable").tolist():
+            if scores[stem] < _LEAST_SALIENCE or len(found) == _CHANGING_WORDS:
                 break
-            word = words.vocabulary[Counter(spellings[own == stem].tolist()).most_common(1)[0][0]]
+            place = int(own_places[firsts[stem]])
+            word = words.vocabulary[words.ids[place]]
             if word not in names and not (word.isascii() and len(word) < 3):
-                found.append(one_line(word))
+                found += phrases_of(document, {place})
         return found
 
     found: dict[int, Clues] = {}
@@ -68,13 +77,14 @@ def clues_by_index(result: segkit.Result) -> dict[int, Clues]:
         for before, topic in pairwise(siblings):
             index = topic.start_index
             last, first = utterances[index - 1 : index + 1]
+            weights = weights_of(topic)
             found[index] = Clues(
                 pause=None if np.isnan(pauses[index]) else float(pauses[index]),
                 speakers=(one_line(last.speaker or ""), one_line(first.speaker or "")),
-                opening=_first_words(topic),
                 stopping=only_in(before, topic),
                 starting=only_in(topic, before),
-                weights=_weights(topic),
+                reasons=reasons_at(document, index, weights, features),
+                weights=weights,
             )
     return found
 
@@ -87,19 +97,3 @@ def _pauses(document: segkit.Document) -> segkit.Floats:
         heard = np.maximum.accumulate(np.where(line.end_measured, line.ends, line.starts))
         pauses[1:] = np.where(measured, line.starts[1:] - heard[:-1], np.nan)
     return pauses
-
-
-def _first_words(topic: segkit.Topic) -> str:
-    """The start of a topic's text. It spans several utterances, as the first is often just "OK"."""
-    text = one_line(" ".join(utterance.text for utterance in topic.utterances[:4]))
-    if len(text) <= _OPENING_CHARACTERS:
-        return text
-    return text[:_OPENING_CHARACTERS].rsplit(" ", 1)[0] + " …"
-
-
-def _weights(topic: segkit.Topic) -> dict[str, float]:
-    # Details are free-form: another segmenter may mean something else by this key.
-    evidence = topic.details.get("evidence")
-    items = evidence.items() if isinstance(evidence, Mapping) else ()
-    weights = {one_line(str(k)): float(v) for k, v in items if isinstance(v, Real) and isfinite(v)}
-    return dict(sorted(weights.items(), key=lambda item: -item[1]))

@@ -1,50 +1,32 @@
-"""The report in Chromium."""
+"""Reading and searching the report in Chromium."""
 
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import segkit
-from results import awkward_result, program, result_of, shown
+from results import awkward_result, result_of, shown, timed
 from segkit.testing import synthetic_meeting
 
-QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
-QUIET += "--disable-component-update --disable-sync"
-PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
+LINE = ".page p > span > span"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET.split())
+def coloured(page, name="match"):
+    return page.evaluate("name => [...CSS.highlights.get(name) ?? []].map(String)", name)
 
 
-@pytest.fixture
-def report(browser, tmp_path):
-    """Opens a result's report. The page may ask for nothing else, and may log no error."""
-    path, events, pages = tmp_path / "report.html", [], []
-
-    def open_report(result, **device):
-        path.write_bytes(segkit.write(result, "html").encode())
-        page = browser.new_page(offline=True, **device)
-        pages.append(page)
-        page.on("request", lambda request: events.append(request.url))
-        page.on("pageerror", lambda error: events.append(str(error)))
-        page.on("console", lambda log: log.type == "error" and events.append(log.text))
-        page.goto(path.as_uri())
-        return page
-
-    yield open_report
-    for page in pages:
-        page.close()
-    assert set(events) == {path.as_uri()}
+def shows_the_current_match(page):
+    return page.evaluate(
+        """() => {
+            const box = [...CSS.highlights.get("current")][0].getBoundingClientRect();
+            return box.top > 0 && box.bottom < innerHeight;
+        }"""
+    )
 
 
-@pytest.fixture(scope="module")
-def planning(example):
-    return segkit.segment(example, segmenter="cohesion", topics=5)
+def scrolled(page):
+    return page.evaluate("scrollY")
 
 
 def test_search_by_keyboard(report, planning):
@@ -56,41 +38,85 @@ def test_search_by_keyboard(report, planning):
     for key, place in (("Enter", 2), ("Shift+Enter", 1), ("Shift+Enter", sum(counts))):
         page.keyboard.press(key)
         expect(page.locator("#count")).to_have_text(f"{place} of {sum(counts)}")
-        expect(page.locator("mark.current")).to_be_in_viewport()
-    page.keyboard.type("(.*")
-    expect(page.locator("#count")).to_have_text("No matches")
+        assert shows_the_current_match(page)
+    chosen = scrolled(page)
     page.keyboard.press("Escape")
     expect(page.locator("#count")).to_be_empty()
+    assert (scrolled(page), coloured(page)) == (pytest.approx(chosen, abs=1), [])
 
 
-def test_search_ignores_accents_and_case_and_changes_no_text(report):
-    text = "İ 😀 Café, it’s CAFE. 会议 <b>"
-    page = report(result_of([text], {}))
-    for query, marks in [
+def test_search_ignores_accents_case_and_joiners(report):
+    text = "İ 😀 Café, it’s CAFE. 会议 <b> EIP 8024, eip8024, EIP–8024; email into 15 a.b"
+    page = report(result_of([text, "The line", "goes on"], {}))
+    eips = ["EIP 8024", "eip8024", "EIP–8024"]
+    for query, matches in [
         ("cafe", ["Café", "CAFE"]),
         ("it's", ["it’s"]),
         ("议", ["议"]),
         ("<b>", ["<b>"]),
-        ("", []),
+        ("EIP-8024", eips),
+        ("eip8024", eips),
+        ("e-mail", ["email"]),
+        ("line  goes", ["line goes"]),
+        *((query, []) for query in ("in to", "1-5", "a.*", "(-[ \\", "-", "")),
     ]:
         page.fill("#query", query)
-        expect(page.locator("mark")).to_have_text(marks)
-        assert page.locator("[data-x]").text_content() == text
+        assert coloured(page) == matches
 
 
-def test_topics_by_keyboard(report, planning):
+@pytest.mark.parametrize("phone", [False, True])
+def test_searching_and_tabbing_keep_the_readers_place(report, planning, phone):
+    page = report(planning, phone=phone)
+    page.locator(LINE).nth(150).evaluate("line => line.scrollIntoView()")
+    place = pytest.approx(scrolled(page), abs=1)
+    page.keyboard.press("/")
+    assert scrolled(page) == place
+    page.keyboard.type("ceiling")
+    assert scrolled(page) != place
+    page.keyboard.type("s")
+    expect(page.locator("#count")).to_have_text("No matches")
+    assert scrolled(page) == place
+    page.keyboard.press("Backspace")
+    page.keyboard.press("Escape")
+    assert scrolled(page) == place
+    page.keyboard.press("Tab")
+    expect(page.locator(".selected")).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(page.locator("[data-action=playLine]")).to_be_focused()
+    assert scrolled(page) == place
+
+
+def test_the_address_and_the_contents_follow_the_reader(report, planning):
     page = report(planning)
-    for key, number in zip("jjjjjk", (1, 2, 3, 4, 5, 4), strict=True):
+    for key, number in zip("jjjjjjk", (1, 2, 3, 4, 5, 5, 4), strict=True):
         page.keyboard.press(key)
         expect(page.locator(f"#topic-{number}")).to_be_focused()
         expect(page.locator(f"#topic-{number} h2")).to_be_in_viewport()
+        expect(page).to_have_url(re.compile(f"#topic-{number}$"))
+    page.locator(f"#topic-2 {LINE}").nth(2).evaluate("line => line.scrollIntoView()")
+    expect(page).to_have_url(re.compile("#topic-2$"))
+    expect(page.locator("nav [aria-current] b")).to_have_text("2")
+    page.click("#topic-3 h2 a")
+    expect(page).to_have_url(re.compile("#topic-3$"))
+
+
+def test_a_short_last_topic_can_be_reached_on_a_phone(report):
+    page = report(timed([0, 3000, 3001, 3002], 3003), phone=True)
+    assert min(chip.bounding_box()["width"] for chip in page.locator(".chips a").all()) >= 32
+    page.tap(".chips a >> nth=3")
     expect(page.locator("nav [aria-current] b")).to_have_text("4")
+    page.tap("#bar >> text=Contents")
+    expect(page.locator("#contents-heading")).to_be_in_viewport()
+
+
+def test_zoom_does_not_reach_the_printout(report, planning):
     page = report(planning)
-    for _ in range(11):
-        page.keyboard.press("Tab")
-    expect(page.locator("nav a").nth(2)).to_be_focused()
-    page.keyboard.press("Enter")
-    expect(page.locator("#topic-3 .evidence")).to_be_in_viewport()
+    zoom = "node => node.scrollWidth / node.clientWidth"
+    page.click("[data-action=zoomIn]")
+    assert page.eval_on_selector("#scroller", zoom) == pytest.approx(2, abs=0.01)
+    page.emulate_media(media="print")
+    assert page.eval_on_selector("#scroller", zoom) == pytest.approx(1, abs=0.01)
+    expect(page.locator("button:visible")).to_have_count(0)
 
 
 def test_timeline_is_to_scale(report, planning):
@@ -109,11 +135,11 @@ def test_phone_has_no_sideways_scroll_and_readable_contrast(report, planning, sc
         red, green, blue = ((int(part) / 255) ** 2.2 for part in re.findall(r"\d+", colour))
         return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
 
-    page = report(planning, color_scheme=scheme, **PHONE)
+    page = report(planning, color_scheme=scheme, phone=True)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    paper = luminance(".topic", "backgroundColor")
+    paper = luminance(".topic .card", "backgroundColor")
     assert (paper < 0.2) == (scheme == "dark")
-    for selector in (".page span", ".page small", ".facts", "#search a"):
+    for selector in (".page span", ".page small", ".facts", "#bar a", ".tools button"):
         ink = luminance(selector, "color")
         assert max(ink, paper) / min(ink, paper) > 4.5
 
@@ -121,17 +147,19 @@ def test_phone_has_no_sideways_scroll_and_readable_contrast(report, planning, sc
 @pytest.mark.parametrize("seed", range(3))
 def test_awkward_text_stays_text(report, seed):
     result = awkward_result(seed, times=seed != 1, speakers=seed != 2)
-    page = report(result, **PHONE)
+    page = report(result, phone=True)
     page.fill("#query", "<")
     assert page.evaluate("[window.ran, document.documentElement.scrollWidth]") == [None, 360]
-    speech = " ".join(page.locator("[data-x] > span").all_text_contents())
+    speech = " ".join(page.locator(".page p > span").all_text_contents())
     assert shown(speech) == shown(" ".join(topic.text for topic in result.segments))
 
 
 def test_transcript_reads_without_scripts(report, planning):
     page = report(planning, java_script_enabled=False)
     assert planning.transcript.utterances[-1].text in page.locator("#topic-5").inner_text()
-    expect(page.locator("#search")).to_be_hidden()
+    expect(page.locator("button:visible, input:visible")).to_have_count(0)
+    page.click("#contents a >> nth=2")
+    expect(page.locator("#topic-3 .evidence")).to_be_in_viewport()
 
 
 def test_nine_hours(report):
@@ -139,22 +167,20 @@ def test_nine_hours(report):
     result = result_of(meeting, dict.fromkeys(range(0, 9000, 150), ""))
     assert result.document.size.seconds > 9 * 3600
     page = report(result)
-    page.click("#zoom-in")
-    zoom = page.eval_on_selector("#scroller", "node => node.scrollWidth / node.clientWidth")
-    assert zoom == pytest.approx(2, abs=0.01)
-    page.click(".blocks a[href='#topic-41']")
-    expect(page.locator("#topic-41 h2")).to_be_in_viewport()
-    page.click("#search a")
-    page.click("#zoom-out")
-    page.click("#signals")
-    expect(page.locator(":focus")).to_be_in_viewport()
-    assert float(page.locator(":focus").get_attribute("data-x")) == pytest.approx(50, abs=0.2)
     page.fill("#query", "the")
     page.press("#query", "Shift+Enter")
     count = sum(utterance.text.count("the") for utterance in meeting.utterances)
     expect(page.locator("#count")).to_have_text(f"{count} of {count}")
-    expect(page.locator("#topic-60 mark.current")).to_be_in_viewport()
-    assert page.locator("mark").count() < count / 10
+    expect(page).to_have_url(re.compile("#topic-60$"))
+    assert len(coloured(page)) <= 1000 < count
+    page.click(".blocks a[href='#topic-41']")
+    expect(page.locator("#topic-41 h2")).to_be_in_viewport()
+    page.click("#topic-41 [data-action=join]")
+    expect(page.locator("#topic-40 .selected")).to_be_in_viewport()
+    page.click("#signals")
+    expect(page.locator(".selected")).to_be_in_viewport()
+    index = page.eval_on_selector_all(LINE, "all => all.findIndex(l => l.matches('.selected'))")
+    assert meeting.utterances[index].start / result.segments[-1].end == pytest.approx(0.5, abs=0.01)
 
 
 def test_chromium_reads_webvtt_chapters(browser):

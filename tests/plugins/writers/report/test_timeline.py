@@ -1,4 +1,5 @@
 import io
+import re
 import sys
 
 import attrs
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 import segkit
+from fresh_registry import fresh_registry  # noqa: F401
 from results import awkward_result, result_of, shown, timed
 from segkit import Utterance
 from segkit.testing import synthetic_meeting
@@ -39,8 +41,7 @@ def page_of(result, format="html"):
 def test_clues_at_a_boundary(result):
     (clue,) = clues_by_index(result).values()
     assert (clue.pause, clue.speakers) == (2.5, ("Bob", "Ann"))
-    assert (clue.stopping, clue.starting) == (["roof"], ["garden"])
-    assert clue.opening.startswith("Now the garden")
+    assert (clue.stopping, clue.starting) == ([(0, 4, "roof")], [(2, 8, "garden")])
 
 
 def test_an_estimated_time_is_no_pause_and_subtopics_have_clues():
@@ -60,6 +61,53 @@ def test_report_shows_the_segmenters_evidence(result, evidence, rows):
     marks = segkit.Segmentation((first, attrs.evolve(second, details={"evidence": evidence})))
     page = page_of(attrs.evolve(result, segmentation=marks))
     assert [row.text_content() for row in page.xpath("//*[@class='weights']/tr")] == rows
+
+
+def explained(weights, features):
+    speech = ["Is that all? Anything else?", "OK. Let’s move on, <b>next up</b> is the garden."]
+    plain = result_of(speech, {1: ""})
+    first, second = plain.segmentation.segments
+    second = attrs.evolve(second, confidence=0.604, details={"evidence": weights})
+    marks = segkit.Segmentation((first, second), np.array([0, 0.3]))
+    return page_of(attrs.evolve(plain, segmentation=marks, config={"features": features}))
+
+
+def test_a_boundary_is_explained_in_the_features_words_with_one_certainty():
+    weights = {"pace": -2, "transitions": 1, "lexical-change": 2, "shape": 0.1}
+    page = explained(weights, [{"name": name} for name in weights])
+    assert shown(page.find_class("verdict")[0].text_content()).startswith(
+        "60% sure that a topic starts about here. The evidence is a change of vocabulary, "
+        "and phrases that steer a meeting (Anything else, Let’s move on, next up)."
+    )
+    marked = [mark.text for mark in page.xpath("//mark[@class='cue']")]
+    assert {"Anything else", "Let’s move on", "next up"} <= set(marked)
+    assert re.findall(r"\d+%", page.find(".//main").text_content()) == ["60%"]
+    assert page.xpath("//details[not(@open)]/table[@class='weights']")
+
+
+def test_words_that_did_not_count_are_not_marked():
+    page = explained({"transitions": -1}, [{"name": "transitions"}])
+    assert not page.xpath("//mark")
+
+
+@pytest.mark.usefixtures("fresh_registry")
+def test_a_feature_without_a_reason_is_described_by_its_docstring_or_its_name():
+    @attrs.frozen
+    class Laughter(segkit.Feature):
+        """How much people laugh."""
+
+        def values(self, document):
+            return np.zeros(len(document))
+
+    segkit.register(Laughter)
+    page = explained({"laughter": 2, "gone": 1}, [{"name": "laughter"}, {"name": "gone"}])
+    assert "is how much people laugh, and gone." in shown(page.text_content())
+
+
+@pytest.mark.parametrize(("language", "tag"), [("de", "de"), ("zh", "zh"), ("neutral", "")])
+def test_the_page_names_the_meetings_language(language, tag):
+    page = page_of(segkit.segment(segkit.Transcript(SPEECH), language=language))
+    assert page.get("lang") == page.find_class("page")[0].get("lang") == tag
 
 
 def test_lanes(result):
@@ -112,10 +160,12 @@ def test_text_adds_nothing_to_a_page(format):
     for seed in range(100):
         result = awkward_result(seed)
         page = page_of(result, format)
-        assert len(page.xpath("//script")) == len(page.xpath("//style")) == (format == "html")
+        counts = len(page.xpath("//script")), len(page.xpath("//style"))
+        assert counts == ((3, 1) if format == "html" else (0, 0))
         assert not page.xpath("//img | //comment() | //@*[starts-with(name(), 'on')] | //@src")
         said = [u.text for u in result.transcript.utterances] + list(result.transcript.speakers)
         texts = [result.transcript.id, *(topic.title for topic in result.segments)]
+        lxml.etree.strip_elements(page, "script")
         visible = page.text_content()
         assert all(shown(text) in visible for text in texts + said * (format == "html"))
 
@@ -141,7 +191,7 @@ def test_notebook_display_is_a_fragment_without_the_transcript(result):
 )
 def test_odd_results_can_be_drawn(odd, format):
     text = segkit.write(odd, format)
-    assert "nan" not in text.replace("dominant", "")
+    assert not re.search(r"(?<![a-z])(nan|NaN|inf)(?![a-z])", text)
     assert f"{len(odd.segments)} topic" in text
 
 
