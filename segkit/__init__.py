@@ -14,6 +14,7 @@ if (
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from segkit.data.hints import Hints
 from segkit.data.jsonl import to_jsonl
 from segkit.data.length import Length, Size, Unit
 from segkit.data.model import Model
@@ -84,7 +85,7 @@ __all__ = [  # noqa: RUF022 (grouped by purpose)
     # Declaring, registering and building components.
     "parameter", "register", "hookimpl", "Register", "build", "describe", "name_of", "blame",
     # What components take and return.
-    "Source", "Document", "Terms", "Timeline", "Size", "Unit", "Options", "Segmentation",
+    "Source", "Hints", "Document", "Terms", "Timeline", "Size", "Unit", "Options", "Segmentation",
     "Segment", "Bags", "Columns", "Bools", "Floats", "Ints",
     # Finding a written term in speech.
     "find_terms", "Mention",

@@ -76,10 +76,10 @@ def segment(meeting: Meeting, **options: Any) -> Result:
     settings = Settings.of(options)
     pipeline = only_pipeline(settings)
     if isinstance(meeting, _ONE_INPUT):
-        return pipeline.run(read(meeting, reader=settings.reader, meetings=settings.meetings))
+        return pipeline.run(settings.read_one(meeting))
     # A config file's choice of reader and meetings is meant for files.
     choice = {key: getattr(settings, key) for key in ("reader", "meetings") if options.get(key)}
-    return pipeline.run(read(meeting, **choice))
+    return pipeline.run(read(meeting, **choice, hints=settings.hints))
 
 
 @_with_options("segment")
@@ -101,7 +101,7 @@ def load(path: Meeting, **options: Any) -> Result:
     Titles and summaries stay as they are. Name a `titler` to fill in the titles that are empty.
     """
     settings = Settings.of(options)
-    return own_topics(read(path, reader=settings.reader, meetings=settings.meetings), settings)
+    return own_topics(settings.read_one(path), settings)
 
 
 @_with_options("train")

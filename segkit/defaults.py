@@ -13,3 +13,5 @@ CONVERTED = "jsonl"
 PLOT_WRITER = "png"
 NOTEBOOK_WRITER = "notebook"
 PACKAGE = "segkit-topics"
+# The package that transcribes recordings, by its path in a clone.
+RECORDING_PACKAGE = "./contrib/segkit-whisper"

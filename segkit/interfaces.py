@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from segkit.data.arrays import Floats, Ints
     from segkit.data.columns import Columns
     from segkit.data.document import Document, Terms
+    from segkit.data.hints import Hints
     from segkit.data.segmentation import Segmentation
     from segkit.data.segmenter_options import Options
     from segkit.data.transcript import Transcript
@@ -262,6 +263,10 @@ class CorpusReader(Component, ABC):
     def own_files(self, source: Source) -> Iterable[str]:
         """The members of a folder or zip that make up its corpus. The others are read singly."""
         return source.members
+
+    def with_hints(self, hints: Hints) -> CorpusReader:
+        """The reader to use, given the user's language and terms. A recogniser overrides it."""
+        return self
 
 
 class Language(Component, ABC):

@@ -21,6 +21,7 @@ from segkit.interfaces import CorpusReader
 from segkit.io.folders import is_hidden
 from segkit.io.source import Source
 from segkit.reading.read import contents, is_collection
+from segkit.reading.recordings import Duplicates
 from segkit.reading.selection import Selection
 
 
@@ -82,6 +83,7 @@ class InputFiles:
         self._base = os.path.commonpath(list(map(os.path.abspath, roots or ["."])))
         self._paths = _without_repeats(self._paths)
         self._real_paths = set(map(_real, self._paths))
+        self._duplicates = Duplicates(lambda path: self.covers(path) and not self.is_result(path))
         self.folders = [_real(name) for name in self._paths if os.path.isdir(name)]
         self.is_one_file = list(self._paths.values()) == [True] and not self.folders
 
@@ -122,11 +124,19 @@ class InputFiles:
         item = Item(content.name, self._place(content.name), content, named)
         path = content.path if isinstance(content, Source) else None
         if path is None or not self.is_result(path, named):
-            yield item
+            yield self._unless_duplicate(item)
         elif not (self._output and _real(path).is_relative_to(self._output)):
             # The results of this very run are reported under their inputs instead.
             message = f"{item.name}: is a result that segkit wrote"
             yield attrs.evolve(item, content=Outcome(item.name, "skipped", message))
+
+    def _unless_duplicate(self, item: Item) -> Item:
+        try:
+            if isinstance(item.content, Source):
+                self._duplicates.check(item.content)
+        except InputError as error:
+            return attrs.evolve(item, content=failure(item.name, error, named=False))
+        return item
 
     def is_result(self, path: Path, named: bool = False) -> bool:
         """Whether a file is an earlier result, and not a meeting of its own.

@@ -19,6 +19,7 @@ from segkit.batch.inputs import InputFiles, Item
 from segkit.batch.ledger import Ledger, digest
 from segkit.batch.outcome import Outcome, failure
 from segkit.data.document import Document
+from segkit.data.hints import Hints
 from segkit.data.jsonl import to_jsonl
 from segkit.data.transcript import Transcript
 from segkit.errors import OptionError, SegkitError
@@ -58,6 +59,7 @@ class _Work:
     writer: Writer
     reader: CorpusReader | None
     selection: Selection
+    hints: Hints
     as_part: bool = False
     pooled: dict[str, Document] = attrs.Factory(dict)
 
@@ -86,7 +88,9 @@ class _Work:
         if not isinstance(item.content, Source):
             return [item]
         try:
-            found = list(read_file(item.content, self.reader, lambda _: True))
+            # Every meeting counts towards the place, but a recording is too slow to read in vain.
+            wanted = self.selection.wants if item.content.is_recording else lambda _: True
+            found = list(read_file(item.content, self.reader, wanted, self.hints))
         except Exception as error:
             return [item.failed(error)]
 
@@ -145,7 +149,7 @@ def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Ite
     reader = None if settings.reader is None else build(CorpusReader, settings.reader)
     selection, ledger = Selection(settings.meetings), Ledger()
     writer = build(Writer, settings.format or writer_named_by(settings.output, defaults.WRITER))
-    work = _Work(only_pipeline(settings), writer, reader, selection)
+    work = _Work(only_pipeline(settings), writer, reader, selection, settings.hints)
     inputs = InputFiles(paths, settings.output_path, ledger)
     items: Iterable[Item] = inputs.items(reader, selection)
     first = list(islice(items, 2))

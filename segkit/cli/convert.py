@@ -13,7 +13,6 @@ from segkit.interfaces import Writer
 from segkit.pipeline.choose_language import chosen_language
 from segkit.pipeline.result import write
 from segkit.pipeline.settings import Settings
-from segkit.reading.read import read
 from segkit.registry.registry import name_of
 from segkit.registry.specs import build
 
@@ -28,7 +27,7 @@ def convert(
     writer = build(Writer, settings.format or _format_of(settings.output))
     chosen_language(settings.language)
     check_output(settings, [input])
-    transcript = read(input, reader=settings.reader, meetings=settings.meetings)
+    transcript = settings.read_one(input)
     if settings.reference not in ("top", *transcript.references):
         raise unknown("reference", settings.reference, transcript.references)
     for note in transcript.notes:

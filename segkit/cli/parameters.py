@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from segkit.cli.console import say
 from segkit.data.option import Option
 from segkit.pipeline.settings import OPTIONS, Settings, options_for
 
@@ -35,7 +36,11 @@ def with_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**values: Any) -> None:
         given = {name: values.pop(name) for name in declared}
-        command(Settings.of({name: v for name, v in given.items() if v != []}), **values)
+        try:
+            command(Settings.of({name: v for name, v in given.items() if v != []}), **values)
+        except KeyboardInterrupt:
+            say("stopped; no file was left half written")
+            raise
 
     parameters = list(inspect.signature(command).parameters.values())[1:] + [
         inspect.Parameter(

@@ -3,8 +3,15 @@
 import unicodedata
 from typing import NamedTuple
 
+from segkit import defaults
+
 RECORDING = "audio or video"
 BINARY = "a binary file"
+# These count too, since an MP3 without tags and some other formats have no signature.
+RECORDING_ENDINGS = frozenset(
+    ".3gp .aac .aif .aiff .amr .avi .caf .flac .flv .m4a .m4b .m4v .mka .mkv .mov .mp3 .mp4 .mpeg "
+    ".mpg .mts .oga .ogg .ogv .opus .ts .wav .webm .wma .wmv".split()
+)
 
 _KINDS = {
     "audio/": RECORDING,
@@ -64,7 +71,10 @@ def _is_utf8(data: bytes) -> bool:
 def binary_refusal(kind: str) -> str:
     """What to tell someone who gave a file of this kind in place of a transcript."""
     if kind == RECORDING:
-        return f"is {kind}; transcribe it first"
+        return (
+            f"is {kind}; transcribe it first, or let segkit do that: in a clone of segkit, "
+            f"run pip install {defaults.RECORDING_PACKAGE}"
+        )
     if kind == BINARY:
         return f"is {kind}, not a transcript; if it is {RECORDING}, transcribe it first"
     if kind == _KINDS["image/"]:

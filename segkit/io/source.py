@@ -16,7 +16,7 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 
 from segkit.errors import InputError, NotATranscript
-from segkit.io.decoding import BINARY, Decoded, binary_refusal, decode
+from segkit.io.decoding import RECORDING, RECORDING_ENDINGS, Decoded, binary_refusal, decode
 from segkit.io.folders import Folder, Opener, is_hidden, opener_of
 from segkit.io.sniff import text_structure
 from segkit.limits import (
@@ -74,12 +74,12 @@ class Source:
 
         It holds the bytes, unless they are those of a large binary file such as a recording.
         """
-        if not self.is_large_binary:
-            copy = Source.from_bytes(self.read(), self.name)
-        elif self.path is None:
-            raise NotATranscript(f"{self.name}: {binary_refusal(self.structure or BINARY)}")
-        else:
-            copy = Source(self.name, opener_of(self.path), size=self.size)
+        if self.path is None and self.size and (self.is_large_binary or self.is_recording):
+            raise NotATranscript(f"{self.name}: is {self.structure} in a zip; unpack it to use it")
+        if self.path is not None and self.is_large_binary:
+            path = self.path.absolute()  # A worker may have another working folder.
+            return Source(self.name, partial(_open_again, path, self.size), path, self.size)
+        copy = Source.from_bytes(self.read(), self.name)
         copy.path = self.path
         return copy
 
@@ -141,7 +141,7 @@ class Source:
             return b"".join(chunks)
 
     def _too_large(self, head: bytes) -> InputError:
-        if kind := decode(head).binary:
+        if kind := _binary_kind(head, self.suffix):
             return NotATranscript(f"{self.name}: {binary_refusal(kind)}")
         return self.error(f"is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
 
@@ -154,12 +154,21 @@ class Source:
     def is_large_binary(self) -> bool:
         """Whether this is over 1 MiB and neither text nor a zip. Its `head` is enough to tell."""
         is_large = (self.size or 0) > _SMALL_BYTES
-        return is_large and not self.is_container and decode(self.head).binary is not None
+        return is_large and not self.is_container and bool(_binary_kind(self.head, self.suffix))
+
+    @cached_property
+    def is_recording(self) -> bool:
+        """Whether this is audio or video, to judge by its first bytes and its ending."""
+        if self.is_container or b"\0" not in self.head:
+            return False
+        return _binary_kind(self.head, self.suffix) == RECORDING
 
     @cached_property
     def _decoded(self) -> Decoded:
         if self.is_container:
             return Decoded("")
+        if self.is_recording:
+            return Decoded("", binary=RECORDING)
         return decode(self.head if self.is_large_binary else self.data)
 
     @property
@@ -245,3 +254,22 @@ class Source:
                 f"grows by more than the limit of {MAX_UNZIPPED_BYTES >> 30} GiB when unzipped"
             )
         return archive
+
+
+def _binary_kind(head: bytes, suffix: str) -> str | None:
+    """What a file with these first bytes is, unless it is text."""
+    if suffix in RECORDING_ENDINGS and b"\0" in head:
+        return RECORDING
+    kind = decode(head).binary
+    opens_mpeg_frame = head[:2] >= b"\xff\xe0"
+    return RECORDING if kind and opens_mpeg_frame else kind
+
+
+def _open_again(path: Path, size: int | None) -> IO[bytes]:
+    """A file that was too large to send along, perhaps on another machine."""
+    if not path.is_file() or path.stat().st_size != size:
+        raise OSError(
+            f"{path} is missing or has changed. A large file is not sent to a cluster, so every "
+            "worker needs it at that path"
+        )
+    return path.open("rb")

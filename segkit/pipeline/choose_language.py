@@ -14,15 +14,19 @@ _PIECES = 40
 _PIECE_CHARACTERS = 100
 
 
+def language_code(spec: Spec | None) -> str | None:
+    """The two letters of a spec such as `pt` or `pt-BR`; None for any other spec."""
+    tag = isinstance(spec, str) and re.fullmatch(r"([A-Za-z]{2})(?:[-_][A-Za-z]{2,4})?", spec)
+    return tag[1].lower() if tag else None
+
+
 def chosen_language(spec: Spec | None) -> Language | None:
     """The language that the user named, or None to detect it. `pt-BR` falls back on `pt`."""
     if spec in (None, "auto"):
         return None
-    if isinstance(spec, str) and (
-        tag := re.fullmatch(r"([A-Za-z]{2})(?:[-_][A-Za-z]{2,4})?", spec)
-    ):
+    if isinstance(spec, str) and (code := language_code(spec)):
         names = {entry.name for entry in registry().entries("language")}
-        spec = spec if spec in names else tag[1].lower()
+        spec = spec if spec in names else code
         if spec not in names:
             raise OptionError(f"{unknown('language', spec, names)} 'neutral' suits any other.")
     return build(Language, spec)

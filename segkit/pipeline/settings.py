@@ -13,6 +13,7 @@ from typing import Any
 
 import attrs
 
+from segkit.data.hints import Hints
 from segkit.data.option import (
     EVERY_COMMAND,
     MODELLING,
@@ -26,7 +27,8 @@ from segkit.data.segmenter_options import Constraints
 from segkit.data.transcript import Transcript
 from segkit.errors import OptionError, unknown
 from segkit.io.source import Source
-from segkit.reading.read import Readable, iter_corpus
+from segkit.pipeline.choose_language import language_code
+from segkit.reading.read import Meeting, Readable, iter_corpus, read
 from segkit.reading.selection import listed
 from segkit.registry.local import load_files
 from segkit.registry.specs import convert
@@ -185,7 +187,16 @@ class Settings(Constraints):
 
     def read(self, inputs: Iterable[Readable | Transcript]) -> Iterator[Transcript]:
         """The selected meetings of some paths and transcripts, one at a time."""
-        return iter_corpus(*inputs, reader=self.reader, meetings=self.meetings)
+        return iter_corpus(*inputs, reader=self.reader, meetings=self.meetings, hints=self.hints)
+
+    def read_one(self, meeting: Meeting) -> Transcript:
+        """The only selected meeting of one input."""
+        return read(meeting, reader=self.reader, meetings=self.meetings, hints=self.hints)
+
+    @property
+    def hints(self) -> Hints:
+        """The options that a reader of recordings can use."""
+        return Hints(language_code(self.language), self.listed_terms)
 
     @cached_property
     def listed_terms(self) -> tuple[str, ...]:

@@ -82,7 +82,7 @@ def with_likely_cause(error: InputError, source: Source, reader: CorpusReader) -
     """A reader's error with the input's name, and with the likelier cause if it is foreign."""
     if not str(error).startswith(source.name.rstrip("/")):
         error = source.error(str(error))
-    if reader.recognises(source):
+    if isinstance(error, NotATranscript) or reader.recognises(source):
         return error
     if other := recognised(source):
         cause = str(error) if source.text else f"{source.name}: is not for {name_of(reader)!r}"

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from segkit import defaults
+from segkit.data.hints import Hints
 from segkit.data.transcript import Transcript
 from segkit.errors import InputError, NotATranscript, OptionError, SkippedFile
 from segkit.interfaces import CorpusReader
@@ -24,6 +25,7 @@ from segkit.reading.choose_reader import (
 )
 from segkit.reading.in_memory import is_table, opened, text_source
 from segkit.reading.meeting_ids import with_folder
+from segkit.reading.recordings import Duplicates
 from segkit.reading.selection import Selection
 from segkit.registry.blame import blame
 from segkit.registry.specs import Spec, build
@@ -51,23 +53,27 @@ def as_source(path: Readable) -> Source:
 
 
 def read(
-    path: Meeting, *, reader: Spec | None = None, meetings: str | Sequence[str] = ()
+    path: Meeting,
+    *,
+    reader: Spec | None = None,
+    meetings: str | Sequence[str] = (),
+    hints: Hints | None = None,
 ) -> Transcript:
     """The one transcript in a file, or the one that `meetings` picks. See `read_corpus`.
 
     In place of a path it takes a DataFrame, a list of dicts, the result of Whisper or
     faster-whisper, bytes or an open file, and reads them as it would the same data in a file.
-    In a list of strings, each is one utterance.
+    In a list of strings, each is one utterance. `hints` are for a reader that transcribes.
     """
     if isinstance(path, str | os.PathLike | Source):
-        return _only_transcript(as_source(path), reader, meetings)
+        return _only_transcript(as_source(path), reader, meetings, hints)
     content = path if isinstance(path, Transcript) else opened(path)
     if isinstance(content, Transcript):
         if reader or meetings:
             raise OptionError("reader and meetings apply only to a file")
         return content
     reader = reader or (defaults.TABLE_READER if is_table(path) else None)
-    return _unnamed(_only_transcript(content, reader, meetings), content)
+    return _unnamed(_only_transcript(content, reader, meetings, hints), content)
 
 
 def read_text(text: str, *, reader: Spec | None = None) -> Transcript:
@@ -75,13 +81,13 @@ def read_text(text: str, *, reader: Spec | None = None) -> Transcript:
     if not isinstance(text, str):
         raise InputError(f"read_text takes a string, not this {type(text).__name__}; try read")
     source = text_source(text)
-    return _unnamed(_only_transcript(source, reader, ()), source)
+    return _unnamed(_only_transcript(source, reader, (), None), source)
 
 
 def _only_transcript(
-    source: Source, reader: Spec | None, meetings: str | Sequence[str]
+    source: Source, reader: Spec | None, meetings: str | Sequence[str], hints: Hints | None
 ) -> Transcript:
-    transcripts = iter_corpus(source, reader=reader, meetings=meetings)
+    transcripts = iter_corpus(source, reader=reader, meetings=meetings, hints=hints)
     first = next(transcripts)
     if next(transcripts, None) is not None:
         raise source.error("holds several transcripts; pick one with --meetings")
@@ -111,7 +117,10 @@ def read_corpus(
 
 
 def iter_corpus(
-    *paths: Readable | Transcript, reader: Spec | None = None, meetings: str | Sequence[str] = ()
+    *paths: Readable | Transcript,
+    reader: Spec | None = None,
+    meetings: str | Sequence[str] = (),
+    hints: Hints | None = None,
 ) -> Iterator[Transcript]:
     """Like `read_corpus`, for any number of corpora and one transcript at a time."""
     chosen = None if reader is None else build(CorpusReader, reader)
@@ -122,7 +131,7 @@ def iter_corpus(
                 yield path
             continue
         source, empty = as_source(path), True
-        for transcript in _transcripts(source, chosen, selection.wants):
+        for transcript in _transcripts(source, chosen, selection.wants, hints or Hints()):
             empty = False
             yield transcript
         if empty and not selection.patterns:
@@ -131,17 +140,20 @@ def iter_corpus(
 
 
 def _transcripts(
-    source: Source, chosen: CorpusReader | None, wanted: Callable[[str], bool]
+    source: Source, chosen: CorpusReader | None, wanted: Callable[[str], bool], hints: Hints
 ) -> Iterator[Transcript]:
     if not is_collection(source):
-        yield from read_file(source, chosen, wanted)
+        yield from read_file(source, chosen, wanted, hints)
         return
+    duplicates = Duplicates()
     for part in contents(source, chosen, wanted):
+        if isinstance(part, Transcript):
+            yield part
+            continue
         try:
+            duplicates.check(part)
             # A fresh source, so that its text is freed once the file is read.
-            yield from (
-                [part] if isinstance(part, Transcript) else read_file(part.loaded(), chosen, wanted)
-            )
+            yield from read_file(part.loaded(), chosen, wanted, hints)
         except NotATranscript as error:
             warnings.warn(f"skipped {error}", SkippedFile, stacklevel=2)
 
@@ -170,7 +182,7 @@ def contents(
 
 
 def read_file(
-    source: Source, chosen: CorpusReader | None, wanted: Callable[[str], bool]
+    source: Source, chosen: CorpusReader | None, wanted: Callable[[str], bool], hints: Hints
 ) -> Iterator[Transcript]:
     """The wanted transcripts of one file."""
     reader = chosen or recognised(source)
@@ -180,6 +192,8 @@ def read_file(
         )
     if reader is None:
         raise unreadable(source)
+    with blame(reader):
+        reader = reader.with_hints(hints)
     return _read(source, reader, wanted)
 
 
