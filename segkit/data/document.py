@@ -39,6 +39,19 @@ def _numbered(items: Sequence[Key]) -> tuple[Ints, list[Key]]:
     return np.fromiter(map(numbers.__getitem__, items), np.int64, len(items)), list(numbers)
 
 
+def _by_number(
+    languages: Sequence[tuple[Language, dict[str, int]]],
+    values_of: Callable[[Language, list[str]], Sequence[Key]],
+) -> Sequence[Key]:
+    """A value for each numbered word, from the language that the word is said in."""
+    values = [values_of(language, list(numbers)) for language, numbers in languages]
+    if len(values) == 1:
+        return values[0]
+    numbers = chain.from_iterable(numbers.values() for _, numbers in languages)
+    by_number = dict(zip(numbers, chain.from_iterable(values), strict=True))
+    return [by_number[number] for number in range(len(by_number))]
+
+
 @attrs.frozen(eq=False)
 class Terms:
     """A stream of numbered terms: utterance u holds `ids[offsets[u]:offsets[u + 1]]`.
@@ -79,14 +92,18 @@ class Document:
     Attributes:
         utterances: What was said.
         language: Supplies tokens, stems and stop words.
+        passages: Each utterance's own language if there are several, and else empty. A word
+            then has an entry in `words.vocabulary` for each language that it is said in.
         name: What messages call it. No result may depend on it.
         corpus: The collection that it belongs to, which matters only in training.
         memo: What `computed` remembers. It is None unless the document is segmented repeatedly.
     """
 
-    def __init__(self, transcript: Transcript, language: Language):
+    def __init__(
+        self, transcript: Transcript, language: Language, passages: Sequence[Language] = ()
+    ):
         self.utterances: tuple[Utterance, ...] = transcript.utterances
-        self.language = language
+        self.language, self.passages = language, tuple(passages)
         self.name, self.corpus = transcript.name, transcript.corpus
         self._parts: tuple[Document, ...] = ()
         self.memo: Memo | None = None
@@ -102,6 +119,9 @@ class Document:
             )
         utterances = tuple(chain.from_iterable(part.utterances for part in documents))
         whole = cls(Transcript(utterances, "the joined meetings"), documents[0].language)
+        if any(part.passages for part in documents):
+            own = (part.passages or [whole.language] * len(part) for part in documents)
+            whole.passages = tuple(chain.from_iterable(own))
         whole._parts = tuple(documents)
         whole.memo = documents[0].memo and Memo()
         return whole
@@ -134,27 +154,45 @@ class Document:
         return [spelt[first:last] for first, last in pairwise(words.offsets.tolist())]
 
     @cached_property
-    def words(self) -> Terms:
-        """Every token."""
-        numbers: dict[str, int] = defaultdict(count().__next__)
+    def _tokenised(self) -> tuple[Terms, list[tuple[Language, dict[str, int]]]]:
+        """The tokens, and each language with the numbers of the words that are said in it."""
+        new_number = count().__next__
+        numbers: dict[str, int] = defaultdict(new_number)
+        by_type = {type(self.language): (self.language, numbers)}
         ids, offsets = array("q"), array("q", [0])
         number, tokenize = numbers.__getitem__, self.language.tokenize
-        for part in self._parts:
-            renumbered = np.fromiter(map(number, part.words.vocabulary), np.int64)
-            offsets.frombytes((part.words.offsets[1:] + len(ids)).tobytes())
-            ids.frombytes(renumbered[part.words.ids].tobytes())
-        for text in () if self._parts else self.speech:
-            ids.extend(map(number, tokenize(text)))
-            offsets.append(len(ids))
-        return Terms(np.array(ids, np.int64), np.array(offsets, np.int64), list(numbers))
+        if self.passages:
+            for text, language in zip(self.speech, self.passages, strict=True):
+                _, own = by_type.setdefault(type(language), (language, defaultdict(new_number)))
+                ids.extend(map(own.__getitem__, language.tokenize(text)))
+                offsets.append(len(ids))
+        elif self._parts:
+            for part in self._parts:
+                renumbered = np.fromiter(map(number, part.words.vocabulary), np.int64)
+                offsets.frombytes((part.words.offsets[1:] + len(ids)).tobytes())
+                ids.frombytes(renumbered[part.words.ids].tobytes())
+        else:
+            for text in self.speech:
+                ids.extend(map(number, tokenize(text)))
+                offsets.append(len(ids))
+        languages = list(by_type.values())
+        vocabulary = _by_number(languages, lambda _, words: words)
+        return Terms(np.array(ids, np.int64), np.array(offsets, np.int64), vocabulary), languages
+
+    @cached_property
+    def words(self) -> Terms:
+        """Every token."""
+        return self._tokenised[0]
 
     @cached_property
     def _word_stems(self) -> Sequence[str]:
-        words = self.words.vocabulary
-        stems = self.language.stem(words)
-        if len(stems) != len(words):
-            raise ValueError(f"stem returned {len(stems)} stems for {len(words)} words")
-        return stems
+        def stems_of(language: Language, words: list[str]) -> Sequence[str]:
+            stems = language.stem(words)
+            if len(stems) != len(words):
+                raise ValueError(f"stem returned {len(stems)} stems for {len(words)} words")
+            return stems
+
+        return _by_number(self._tokenised[1], stems_of)
 
     @cached_property
     def stems(self) -> Terms:
@@ -164,8 +202,12 @@ class Document:
     @cached_property
     def is_content(self) -> Bools:
         """For each entry of `words.vocabulary`, whether it is neither stop word nor filler."""
-        dropped = self.language.stop_words | self.language.fillers
-        return _shared(np.array([word not in dropped for word in self.words.vocabulary], np.bool_))
+
+        def are_content(language: Language, words: list[str]) -> list[bool]:
+            dropped = language.stop_words | language.fillers
+            return [word not in dropped for word in words]
+
+        return _shared(np.array(_by_number(self._tokenised[1], are_content), np.bool_))
 
     @cached_property
     def content(self) -> Terms:

@@ -42,7 +42,11 @@ def detect_language(transcript: Transcript) -> Language:
         for start in range(0, len(utterances), step)
     ]
     sample = " ".join(piece[: _PIECE_CHARACTERS * _PIECES // len(pieces)] for piece in pieces)
-    sample = without_sound_tags(sample)
+    return best_language(without_sound_tags(sample))[1]
+
+
+def best_language(sample: str) -> tuple[float, Language]:
+    """How well the best of all the languages fits a sample, and that language."""
     fits: list[tuple[float, Language]] = []
     for entry in registry().entries("language"):
         try:
@@ -53,4 +57,4 @@ def detect_language(transcript: Transcript) -> Language:
                     fits.append((fit, language))
         except SegkitError:
             continue  # A broken language must not stop the others; choosing it shows its error.
-    return max(fits, key=lambda fit: fit[0])[1]
+    return max(fits, key=lambda fit: fit[0])

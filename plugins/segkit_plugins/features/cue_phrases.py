@@ -35,6 +35,7 @@ class CuePhrases(segkit.Feature):
         language = document.language
         cues = {tuple(language.tokenize(text)) for text in self.phrases or language.cue_phrases}
         words, opens = document.words, np.zeros(len(document), np.bool_)
+        words = words.renamed(words.vocabulary)  # A word of two languages has two entries.
         numbers = {word: number for number, word in enumerate(words.vocabulary)}
         for cue in filter(None, cues):
             matching = np.flatnonzero(document.word_counts >= len(cue))
