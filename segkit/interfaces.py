@@ -342,12 +342,17 @@ class Writer(Component, ABC):
         suffix: The file name ending for results written into a folder.
         index_name: The name of the file in which `index` lists a folder's results, if it has one.
         streams: Whether several results can follow one another in one stream.
+        fewest_topics: How many topics the format needs. If `write` refuses a result, the command
+            segments again within this and `shortest_topic`, unless the user's options forbid it.
+        shortest_topic: The length that the format needs each topic to have.
     """
 
     kind = "writer"
     suffix: ClassVar[str] = ".txt"
     index_name: ClassVar[str | None] = None
     streams: ClassVar[bool] = False
+    fewest_topics: ClassVar[int] = 1
+    shortest_topic: ClassVar[Length | None] = None
 
     @abstractmethod
     def write(self, result: Result) -> str | bytes:

@@ -9,7 +9,12 @@ import segkit
 
 GALLEY = "ICSI, Galley's 25"
 AMI = "AMI validation"
-NAMES = (GALLEY, AMI, "ethereum", "tinyrec", "vcsum", "congreso")
+GROUPS = {
+    "meetings": (GALLEY, AMI, "ethereum"),
+    "talks and shows": ("devtools", "tinyrec", "changelog-news", "fredsum"),
+    "Chinese and Spanish": ("vcsum", "congreso"),
+}
+NAMES = tuple(name for names in GROUPS.values() for name in names)
 
 _AMI_SERIES = ("ES2003*", "ES2011*", "IS1008*", "TS3004*", "TS3006*")
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
+from typing import Any
 from urllib.parse import quote
 
 import attrs
@@ -30,7 +31,7 @@ from segkit.io.source import Source
 from segkit.pipeline.build import only_pipeline
 from segkit.pipeline.parallel import ordered_map
 from segkit.pipeline.pipeline import Pipeline
-from segkit.pipeline.result import write
+from segkit.pipeline.result import Result, write
 from segkit.pipeline.settings import Settings
 from segkit.reading.choose_reader import recognised, unreadable
 from segkit.reading.meeting_ids import with_folder
@@ -105,9 +106,8 @@ class _Work:
         if not isinstance(transcript := item.content, Transcript):
             return item
         try:
-            result = self.pipeline.run(transcript, self.pooled.get(_key(transcript)))
-            with blame(self.writer):
-                content = self.writer.part(result) if self.as_part else write(result, self.writer)
+            document = self.pooled.get(_key(transcript)) or self.pipeline.document(transcript)
+            result, content = self._written(transcript, document)
         except Exception as error:
             return item.failed(error)
         outcome = Outcome(transcript.name, "done", content=content, notes=result.notes)
@@ -118,6 +118,23 @@ class _Work:
             marked="top" in transcript.references,
             provisional=result.segmentation.provisional,
         )
+
+    def _written(self, transcript: Transcript, document: Document) -> tuple[Result, Any]:
+        """The result and its output. If the format refuses it, another is made to fit."""
+
+        def through(pipeline: Pipeline) -> tuple[Result, Any]:
+            result = pipeline.run(transcript, document)
+            with blame(self.writer):
+                output = self.writer.part(result) if self.as_part else write(result, self.writer)
+            return result, output
+
+        try:
+            return through(self.pipeline)
+        except OptionError:
+            if fitted := self.pipeline.fitted_to(self.writer):
+                with suppress(OptionError):
+                    return through(fitted)
+            raise
 
     def pooled_over(self, items: Sequence[Item]) -> _Work:
         """The work with a segmenter that has seen all the meetings."""

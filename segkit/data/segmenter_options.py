@@ -21,12 +21,13 @@ class Constraints:
     topics: int | None = option(
         None,
         "N",
-        "The exact number of topics. With evaluate, 'reference' gives each meeting's own.",
+        "The number of topics, or a range such as 8-12. With evaluate, 'reference' gives each "
+        "meeting's own.",
         SEGMENTING,
         least=1,
     )
     min_length: Length | None = option(
-        None, "LENGTH", "The shortest topic, such as 90s, 5m or 400w.", SEGMENTING
+        None, "LENGTH", "The shortest topic, such as 90s, 5m, 10:00 or 400w.", SEGMENTING
     )
     max_length: Length | None = option(None, "LENGTH", "The longest topic.", SEGMENTING)
     depth: Literal[1, 2] = option(1, "1|2", "With 2, topics are split into sub-topics.", SEGMENTING)

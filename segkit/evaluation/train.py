@@ -24,7 +24,7 @@ from segkit.registry.specs import describe
 
 def train(transcripts: Iterable[Transcript], settings: Settings, notes: list[str]) -> Model:
     """Fit the settings' segmenter on every meeting that has their reference."""
-    unlimited = attrs.evolve(settings, count_given=False, **UNCONSTRAINED)
+    unlimited = settings.unconstrained()
     pipeline = only_pipeline(unlimited, training=True)
     if not isinstance(pipeline.segmenter, TrainableSegmenter):
         hint = "; train each of its members" if pipeline.members else ""

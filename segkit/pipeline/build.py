@@ -74,8 +74,9 @@ def pipeline_of(system: System, settings: Settings, *, training: bool = False) -
     pipeline = _pipeline(settings, system, system, training)
     name = name_of(pipeline.segmenter)
     asked = [key for key in HONOURABLE if getattr(settings, key) != getattr(Settings(), key)]
-    for key in asked + ["topics"] * settings.count_given:
-        if key not in pipeline.honours:
+    asked += ["topics"] * bool(settings.count_given or settings.count_range)
+    for key in asked + ["every"] * bool(settings.every):
+        if ("topics" if key == "every" else key) not in pipeline.honours:
             shared = key in ("priors", "features") and len(settings.segmenter) > 1
             hint = f"; give {key} to one segmenter alone, as in NAME:{key}=A+B" * shared
             raise OptionError(f"segmenter {name!r} cannot honour {OPTIONS[key].flag}{hint}")
@@ -165,7 +166,7 @@ def _pipeline(settings: Settings, system: System, head: System, training: bool) 
             kept = [spec for spec in kept if _named(spec) not in replaced]
     if model is not None:
         _check_features(model, asked, kept)
-    for_members = attrs.evolve(settings, titler="none", terms=(), **UNCONSTRAINED)
+    for_members = attrs.evolve(settings.unconstrained(), titler="none", terms=())
     pipeline = Pipeline(
         system=system,
         segmenter=segmenter,
@@ -175,6 +176,8 @@ def _pipeline(settings: Settings, system: System, head: System, training: bool) 
             features=asked,
             seed=settings.seed if head.own("seed") is None else head.own("seed"),
         ),
+        count_range=settings.count_range,
+        every=settings.every,
         default_features=tuple(build(Feature, spec) for spec in kept),
         language=chosen_language(settings.language),
         titler=None if titler == "none" else build(Titler, titler),

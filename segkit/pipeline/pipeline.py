@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 
 from segkit.data.document import Document
+from segkit.data.length import Length
 from segkit.data.model import Model
 from segkit.data.segmentation import Segment, Segmentation
 from segkit.data.segmenter_options import Options
@@ -23,11 +24,14 @@ from segkit.interfaces import (
     Segmenter,
     Titler,
     TrainableSegmenter,
+    Writer,
 )
 from segkit.pipeline.choose_language import detect_language
 from segkit.pipeline.mending import Mender
+from segkit.pipeline.passages import passage_languages
 from segkit.pipeline.result import Result
 from segkit.pipeline.system import System
+from segkit.pipeline.topic_count import CountRange, about_every, within
 from segkit.registry.blame import blame, kind_and_name
 from segkit.registry.redaction import secrets_of, without_secrets
 from segkit.registry.registry import name_of
@@ -45,6 +49,8 @@ class Pipeline:
         system: What the user wrote for it.
         options: Its features are the ones that the user asked for.
         default_features: The segmenter's own, used where a document can supply them.
+        count_range: The range that the number of topics must lie in, if the user gave one.
+        every: The length that there should be about one topic for, if the user gave one.
         language: None to detect each transcript's.
         terms: The names that titles must spell as the user does.
         members: The pipelines of the segmenters that this one combines.
@@ -58,6 +64,8 @@ class Pipeline:
     language: Language | None
     titler: Titler | None
     terms: tuple[str, ...] = ()
+    count_range: CountRange | None = None
+    every: Length | None = None
     members: tuple[Pipeline, ...] = ()
     model: Model | None = None
     pool: Segmenter | None = None
@@ -129,6 +137,24 @@ class Pipeline:
             ) from None
         return attrs.evolve(self, model=model, options=attrs.evolve(self.options, model=state))
 
+    def fitted_to(self, writer: Writer) -> Pipeline | None:
+        """The pipeline with the limits of a format added to the user's, if that changes it."""
+        options, wanted, honours = self.options, self.count_range, self.segmenter.honours
+        shortest, own = writer.shortest_topic, options.min_length
+        if (
+            shortest
+            and "min_length" in honours
+            and (own is None or (own.unit == shortest.unit and own.amount < shortest.amount))
+        ):
+            options = attrs.evolve(options, min_length=shortest)
+        is_free = "topics" in honours and not (options.topics or self.every)
+        if is_free and writer.fewest_topics > 1:
+            wanted = wanted or CountRange(1, None)
+            wanted = attrs.evolve(wanted, fewest=wanted.nearest(writer.fewest_topics))
+        if options is self.options and wanted == self.count_range:
+            return None
+        return attrs.evolve(self, options=options, count_range=wanted)
+
     def pooled_over(self, documents: Sequence[Document]) -> Pipeline:
         """The pipeline for these documents. Only a pooled segmenter looks at them."""
         if not self.segmenter.pooled:
@@ -150,7 +176,8 @@ class Pipeline:
         document = Document(transcript, self.language or detect_language(transcript))
         with blame(document.language):
             document.stems  # noqa: B018 (computed now, so that a fault names the language)
-        return document
+            passages = () if self.language else passage_languages(document)
+        return Document(transcript, document.language, passages) if passages else document
 
     def segment(self, document: Document, topics: int | None = None) -> Segmentation:
         """Segment without titles; `topics` overrides the options' count."""
@@ -165,9 +192,25 @@ class Pipeline:
                 options, members=tuple(m.segment(document) for m in self.members)
             )
             notes += [note for found in options.members for note in found.notes]
-        with blame(self.segmenter):
-            segmentation = (self.pool or self.segmenter).segment(document, options)
-            _check(segmentation, document, options)
+
+        def segment(options: Options) -> Segmentation:
+            if options.topics and options.topics > len(document):
+                raise OptionError(
+                    f"{document.name} cannot be split into {options.topics} topics: "
+                    f"it has only {len(document)} utterances"
+                )
+            with blame(self.segmenter):
+                found = (self.pool or self.segmenter).segment(document, options)
+                _check(found, document, options)
+            return found
+
+        if self.every:
+            honours = self.segmenter.honours
+            segmentation = about_every(self.every, document, segment, options, honours)
+        elif self.count_range:
+            segmentation = within(self.count_range, segment, options)
+        else:
+            segmentation = segment(options)
         notes += _overlong_utterances(document, options)
         return attrs.evolve(segmentation, notes=(*notes, *segmentation.notes))
 
@@ -182,6 +225,8 @@ class Pipeline:
             **attrs.asdict(
                 options, recurse=False, filter=attrs.filters.exclude("model", "members")
             ),
+            "topics": self.count_range or options.topics,
+            "every": self.every,
             "language": document.language if document else self.language,
             "titler": self.titler,
         }
@@ -195,11 +240,6 @@ class Pipeline:
         }
 
     def _options_for(self, document: Document, topics: int | None) -> tuple[Options, list[str]]:
-        if topics and topics > len(document):
-            raise OptionError(
-                f"{document.name} cannot be split into {topics} topics: "
-                f"it has only {len(document)} utterances"
-            )
         demand_inputs((*self.options.priors, *self.options.features), document)
         usable, notes = [], []
         for feature in self.default_features:

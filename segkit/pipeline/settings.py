@@ -14,6 +14,7 @@ from typing import Any
 import attrs
 
 from segkit.data.hints import Hints
+from segkit.data.length import Length
 from segkit.data.option import (
     EVERY_COMMAND,
     MODELLING,
@@ -23,11 +24,12 @@ from segkit.data.option import (
     option,
     options_of,
 )
-from segkit.data.segmenter_options import Constraints
+from segkit.data.segmenter_options import UNCONSTRAINED, Constraints
 from segkit.data.transcript import Transcript
 from segkit.errors import OptionError, unknown
 from segkit.io.source import Source
 from segkit.pipeline.choose_language import language_code
+from segkit.pipeline.topic_count import CountRange
 from segkit.reading.read import Meeting, Readable, iter_corpus, read
 from segkit.reading.selection import listed
 from segkit.registry.local import load_files
@@ -44,8 +46,12 @@ class Settings(Constraints):
     Attributes:
         priors: None stands for the segmenter's own.
         count_given: Whether `topics` was `reference`.
+        count_range: What `topics` was, if it was a range.
     """
 
+    every: Length | None = option(
+        None, "LENGTH", "About one topic for each such length, such as 5m.", SEGMENTING
+    )
     format: Any = option(
         None,
         "NAME",
@@ -164,8 +170,13 @@ class Settings(Constraints):
         None, "ADDRESS", "Run on the Dask cluster at this address.", SEGMENTING
     )
     count_given: bool = False
+    count_range: CountRange | None = None
 
     def __attrs_post_init__(self) -> None:
+        if self.every and (self.topics or self.count_range or self.count_given):
+            raise OptionError("--every and --topics both set the number of topics; give one")
+        if self.every and self.every.amount == 0:
+            raise OptionError("--every must be longer than 0")
         if self.scheduler and self.jobs != 1:
             raise OptionError("with --scheduler the cluster sets the number of jobs; drop --jobs")
         if self.terms and self.titler == "none":
@@ -184,6 +195,10 @@ class Settings(Constraints):
         settings = cls(**(_from_file(config) if config else {}) | _converted(given), config=config)
         load_files(settings.plugin)
         return settings
+
+    def unconstrained(self) -> Settings:
+        """The settings without any request for a count, a length or sub-topics."""
+        return attrs.evolve(self, count_given=False, count_range=None, every=None, **UNCONSTRAINED)
 
     def read(self, inputs: Iterable[Readable | Transcript]) -> Iterator[Transcript]:
         """The selected meetings of some paths and transcripts, one at a time."""
@@ -260,8 +275,9 @@ def _converted(given: Mapping[str, Any]) -> dict[str, Any]:
 
 def _count(value: Any) -> dict[str, Any]:
     """The fields that `topics` sets."""
-    count_given = str(value).lower() == "reference"
-    return {"topics": None if count_given else _value("topics", value), "count_given": count_given}
+    count_given, count_range = str(value).lower() == "reference", CountRange.parse(value)
+    topics = None if count_given or count_range else _value("topics", value)
+    return {"topics": topics, "count_given": count_given, "count_range": count_range}
 
 
 def _value(name: str, value: Any) -> Any:

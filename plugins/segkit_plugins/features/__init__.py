@@ -1,6 +1,8 @@
 """The built-in features, as name: ("module:Class", summary)."""
 
 COMPONENTS = {
+    "questions": ("questions:Questions", "Questions, who asks them, and the turns around them."),
+    "word-links": ("word_links:WordLinks", "The links between repeated words that cross a gap."),
     "cohesion-depth": (
         "cohesion_depth:CohesionDepth",
         "Measures how deeply lexical cohesion dips, which is LCSeg's score for a boundary.",

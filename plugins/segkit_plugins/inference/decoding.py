@@ -22,21 +22,24 @@ from segkit_plugins.inference.prior_tables import PriorTables, support_of
 NEAR_WORDS = 75
 # This bonus is larger than any segmentation can gain, so it decides the result.
 _DECISIVE = 100.0
+_FEWEST_WORDS = 25
 
 
-def _neighbourhoods(document: segkit.Document) -> tuple[Ints, Ints]:
+def _neighbourhoods(document: segkit.Document, words: int) -> tuple[Ints, Ints]:
     """For each utterance, the first and last boundary that count as near it."""
     offsets = document.words.offsets[:-1]
     # In a short text "near" must not reach across whole topics.
-    near = min(NEAR_WORDS, document.size.words // 20)
+    near = min(words, document.size.words // 20)
     return np.searchsorted(offsets, offsets - near), np.searchsorted(
         offsets, offsets + near, "right"
     ) - 1
 
 
-def nearby_probabilities(posterior: PosteriorLike, document: segkit.Document) -> Floats:
-    """The probability that there is a boundary near each utterance, with shape (utterances,)."""
-    first, last = _neighbourhoods(document)
+def nearby_probabilities(
+    posterior: PosteriorLike, document: segkit.Document, words: int = NEAR_WORDS
+) -> Floats:
+    """The probability of a boundary within `words` of each utterance, with shape (utterances,)."""
+    first, last = _neighbourhoods(document, words)
     return 1 - posterior.together((first - 1).clip(0), last)
 
 
@@ -55,12 +58,23 @@ class Loss:
             nothing.
         one_topic: A transcript is not split if the probability that it has only one topic is above
             this.
+        near_words: How many words apart two boundaries may be and still count as near.
+        usual_agreement: If it is set, `threshold` is scaled by the posterior's agreement with
+            itself, divided by this. The agreement is the expected F1 of one draw against another.
+            The best threshold for F1 rises with the F1 that can be reached, so a fixed one leaves
+            a recording with weak evidence nearly uncut.
+        unevenness: What a topic costs, as a fraction of one correct boundary, for each mean length
+            by which it exceeds one and a half of them. If this is set, a topic of a few words
+            costs a whole boundary. Pk overlooks both, but neither is any use as a chapter.
     """
 
     windowdiff: float = 1.0
     f1: float = 1.0
     threshold: float = 0.3
     one_topic: float = 1.0
+    near_words: int = NEAR_WORDS
+    usual_agreement: float | None = None
+    unevenness: float = 0.0
 
 
 def least_error(
@@ -86,17 +100,25 @@ def least_error(
 
     # Neighbouring utterances are all near the same boundary, so the probability at the utterance
     # itself breaks the tie.
-    hit = 0.8 * nearby_probabilities(posterior, document) + 0.2 * probabilities
+    nearby = nearby_probabilities(posterior, document, loss.near_words)
+    hit, threshold = 0.8 * nearby + 0.2 * probabilities, loss.threshold
+    if loss.usual_agreement:
+        threshold *= probabilities @ nearby / max(probabilities.sum(), 1e-9) / loss.usual_agreement
     scale = loss.f1 / max(1.0, segments - 1)
-    first, _ = _neighbourhoods(document)
+    first, _ = _neighbourhoods(document, loss.near_words)
     earned, shared = np.append(scale * hit, 0.0), np.append(first[(first - 1).clip(0)], size)
 
     whole = posterior.together(np.array([0]), np.array([size - 1]))[0]
 
     def solver(lattice: Lattice) -> Ints:
-        _add_gains(
-            lattice.scores, lattice.nodes, gains, window, earned, shared, scale * loss.threshold
-        )
+        _add_gains(lattice.scores, lattice.nodes, gains, window, earned, shared, scale * threshold)
+        if loss.unevenness:
+            words = np.arange(document.size.words + 1)
+            excess = np.maximum(words * segments / len(words) - 1.5, 0)
+            is_tiny = words < min(_FEWEST_WORDS, len(words) / segments / 4)
+            lattice.add_by_length(
+                document.words.offsets, -scale * (loss.unevenness * excess + is_tiny)
+            )
         if lattice.scores.shape[1] == len(lattice.nodes) - 1:
             # A result with no boundary has an F1 of 1 if the truth has none either, and of 0
             # otherwise. The linear approximation misses this, so it is added here.

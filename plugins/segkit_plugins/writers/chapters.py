@@ -77,6 +77,8 @@ class YouTube(ChapterWriter):
     """Chapters for a YouTube description. It reports an error if YouTube would ignore them."""
 
     suffix = ".youtube.txt"
+    fewest_topics = _YOUTUBE_LEAST_CHAPTERS
+    shortest_topic = segkit.Length(_YOUTUBE_LEAST_SECONDS, "seconds")
 
     def write(self, result: segkit.Result) -> str:
         name, chapters = result.transcript.name, self.chapters(result, from_zero=True)

@@ -133,8 +133,11 @@ def test_the_options_that_youtube_errors_suggest_work(cli, example):
     options = ["--format", "youtube", "--segmenter", "cohesion", "--topics"]
     assert "--topics 3" in cli("segment", example, *options, 2).err
     assert len(cli("segment", example, *options, 3).out.splitlines()) == 3
-    assert "--min-length 10s" in cli("segment", example, *options, 90).err
+    short = segkit.segment(example, segmenter="cohesion", topics=90)
+    with pytest.raises(segkit.OptionError, match="--min-length 10s"):
+        segkit.write(short, "youtube")
     assert cli("segment", example, *options, 90, "--min-length", "10s").code == 0
+    assert len(cli("segment", example, *options, 90).out.splitlines()) == 90
 
 
 def test_titles_stay_text():

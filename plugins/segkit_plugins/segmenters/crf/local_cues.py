@@ -9,7 +9,7 @@ import segkit
 from segkit import Floats, Ints
 from segkit_plugins.features.word_windows import word_range
 
-_ZONES = ((0, 10), (10, 40))
+_ZONES = ((-40, -12), (-12, 0), (0, 10), (10, 40))
 # Uses of a word this near belong to the same boundary, and cannot vouch for it.
 _OWN_WORDS = 300
 _WORDS_PER_BOUNDARY = 1000

@@ -12,6 +12,12 @@ from segkit import Floats, Ints
 from segkit_plugins.compiled import kernel
 from segkit_plugins.features.word_windows import gaps
 from segkit_plugins.inference import DEFAULT_SPAN, Lattice, add_stream
+from segkit_plugins.segmenters.crf.granularity import (
+    SIZES,
+    capped_size,
+    granularity_measures,
+    usual_length,
+)
 from segkit_plugins.segmenters.crf.local_cues import local_cue_columns
 
 Weights = Mapping[str, float]
@@ -20,8 +26,9 @@ COHESIONS = ("recurring", "content")
 
 _ECHO_WORDS = 40
 _KNOTS = (100, 250, 600, 2000, 6000)
-# People mark about as many topics in a short meeting as in a long one, between these sizes.
-_SIZES = (1000, 15_000)
+# Knots for a topic's log length over the usual one, and for a candidate's log share of the topics.
+_RELATIVE_KNOTS = (-2, -1, 0, 1)
+_SHARE_KNOTS = (-3, -1.5, 0)
 
 
 def peaks(document: segkit.Document, scores: Floats, spacing: int) -> Ints:
@@ -54,10 +61,6 @@ def nearest(document: segkit.Document, boundaries: Ints, utterances: Ints) -> In
     )
 
 
-def _meeting_size(document: segkit.Document) -> float:
-    return min(max(document.size.words, _SIZES[0]), _SIZES[1])
-
-
 def boundary_columns(
     document: segkit.Document, scores: Floats, boundaries: Ints
 ) -> dict[str, Floats]:
@@ -71,26 +74,29 @@ def boundary_columns(
     )
     # The log of its share of the boundaries, were there one in every 1,000 words.
     share = np.log(mass / odds.sum() * words / 1000)
+    # The same, were there as many boundaries as a recording of this size usually has.
+    of_topics = share - 0.7 * math.log(min(words, SIZES[1]) / 1000)
     return {
-        "one": ones,
-        "unit": ones * math.log(words / len(document) / 10),
-        "size": ones * math.log(_meeting_size(document) / 5000),
-        "tiny": ones * math.log(min(1, words / _SIZES[0])),
+        **{name: ones * value for name, value in granularity_measures(document).items()},
         "contrast": ones * math.log(odds.mean()),
         "share": share,
         "high share": np.maximum(share + 2, 0),
+        **{f"share over {knot}": np.maximum(of_topics - knot, 0) for knot in _SHARE_KNOTS},
         **local_cue_columns(document, scores, boundaries),
     }
 
 
 def length_columns(document: segkit.Document, lengths: Ints) -> Iterator[tuple[str, Floats]]:
-    """A piecewise linear function of the log length in words, and the share of the meeting."""
+    """Piecewise linear functions of the log length, in words and relative to the usual one."""
     logs = np.log(np.maximum(lengths, 30.0))
     for knot in _KNOTS:
         yield f"under {knot}", np.minimum(logs - math.log(knot), 0)
-    yield "root share", np.sqrt(lengths / _meeting_size(document))
+    relative = np.log(np.maximum(lengths, 20.0) / usual_length(document))
+    for knot in _RELATIVE_KNOTS:
+        yield f"relative under {knot}", np.minimum(relative - knot, 0)
+    yield "root share", np.sqrt(lengths / capped_size(document))
     yield "whole", (lengths == document.size.words) * 1.0
-    yield "whole size", (lengths == document.size.words) * math.log(_meeting_size(document) / 1000)
+    yield "whole size", (lengths == document.size.words) * math.log(capped_size(document) / 1000)
 
 
 def add_cohesion(lattice: Lattice, document: segkit.Document, weights: Weights) -> None:
@@ -107,7 +113,7 @@ def add_cohesion(lattice: Lattice, document: segkit.Document, weights: Weights) 
         content.ids[kept], np.append(0, np.cumsum(kept))[content.offsets], content.vocabulary
     )
     add_stream(lattice, recurring, 0.1, 100.0, DEFAULT_SPAN, weights.get("recurring", 0.0))
-    scale = (_SIZES[0] / min(max(words, 100), _SIZES[1])) ** 0.7
+    scale = (SIZES[0] / min(max(words, 100), SIZES[1])) ** 0.7
     add_stream(lattice, content, 0.3, 20.0, DEFAULT_SPAN, scale * weights.get("content", 0.0))
 
 

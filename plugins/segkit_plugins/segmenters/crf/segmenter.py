@@ -29,7 +29,8 @@ from segkit_plugins.inference import (
 )
 from segkit_plugins.segmenters.crf import potentials
 from segkit_plugins.segmenters.crf.columns import FeatureColumns
-from segkit_plugins.segmenters.crf.state import EngineWeights, State
+from segkit_plugins.segmenters.crf.confidence import calibrated, calibration_inputs
+from segkit_plugins.segmenters.crf.state import LOSS, EngineWeights, State
 
 # Log odds that no evidence outweighs.
 _CERTAIN = 100.0
@@ -53,6 +54,8 @@ class Crf(segkit.TrainableSegmenter):
         "speaker-roles",
         "pace",
         "shape",
+        "questions",
+        "word-links",
     )
     training_parameters = frozenset({"adapt", "recut"})
     shipped_model = Path(__file__).with_name("default-model.json")
@@ -78,9 +81,9 @@ class Crf(segkit.TrainableSegmenter):
     def adapts(self) -> bool:
         return self.adapt
 
-    @property
-    def _loss(self) -> Loss:
-        return Loss(windowdiff=0.3, f1=0.7, threshold=self.threshold, one_topic=self.one_topic)
+    def _loss(self, state: State | None) -> Loss:
+        base = state.loss if state else LOSS
+        return attrs.evolve(base, threshold=self.threshold, one_topic=self.one_topic)
 
     def fit(
         self,
@@ -107,7 +110,9 @@ class Crf(segkit.TrainableSegmenter):
             if example.original:
                 language = segkit.name_of(example.document.language)
                 options.model.network.check(example.inputs, language)
-        return fit(examples, options.model, options, self._loss, self.spacing).to_plain()
+        return fit(
+            examples, options.model, options, self._loss(options.model), self.spacing
+        ).to_plain()
 
     def load(self, state: Mapping[str, Any]) -> State:
         return State.from_plain(state)
@@ -144,15 +149,20 @@ class Crf(segkit.TrainableSegmenter):
             level: EngineWeights, limits: segkit.Options, fixed: Ints
         ) -> segkit.Segmentation:
             posterior, odds = inferred(level, limits, fixed)
-            loss = self._loss
-            if limits.min_length and posterior.whole > loss.one_topic:
-                # Forbidding short topics makes a single one look likelier than it is.
-                free, _ = inferred(level, attrs.evolve(limits, min_length=None), fixed)
+            loss = self._loss(state)
+            anywhere = tuple(p for p in limits.priors if "log_position" not in p.defined_methods)
+            is_restricted = limits.min_length or len(anywhere) < len(limits.priors)
+            if is_restricted and posterior.whole > loss.one_topic:
+                # Forbidding some topics makes a single one look likelier than it is.
+                unrestricted = attrs.evolve(limits, min_length=None, priors=anywhere)
+                free, _ = inferred(level, unrestricted, fixed)
                 loss = loss if free.whole > loss.one_topic else attrs.evolve(loss, one_topic=1)
             found = least_error(posterior, document, limits, loss, self.span)
             evidence = state.network.contributions(inputs, cues, found)
             evidence |= {item.name: o[found] for item, o in zip(untrained, odds, strict=True)}
-            return level.calibrated(with_confidence(found, posterior, document, evidence))
+            segmentation = with_confidence(found, posterior, document, evidence)
+            odds_nearby = calibration_inputs(posterior, document, found)
+            return calibrated(segmentation, odds_nearby, level.calibration)
 
         topics = decoded(state.levels[0], options, np.zeros(0, np.int64))
         if options.depth == 1:

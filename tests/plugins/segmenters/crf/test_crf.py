@@ -34,9 +34,17 @@ def test_degenerate_input_stays_whole(utterances):
     assert segkit.segment(utterances).boundaries == ()
 
 
-def test_example_given_its_count_is_cut_near_most_intended_starts(example):
-    starts = np.array([topic.start for topic in segkit.segment(example, topics=6).segments])
-    assert sum(np.abs(starts - intended).min() <= 30 for intended in (58, 340, 625, 775, 950)) >= 3
+def test_the_example_comes_out_as_its_items_with_no_options(example):
+    topics, intended = segkit.segment(example).segments, np.array([58, 340, 625, 775, 950])
+    assert all(np.abs(intended - topic.start).min() <= 30 for topic in topics[1:])
+    assert len(topics) >= 5
+    assert max(topic.end - topic.start for topic in topics) < 6 * 60
+
+
+def test_another_invented_meeting_is_cut_where_its_chair_moves_on():
+    meeting = segkit.read(Path(__file__).parents[3] / "released/0.1.0/marked.jsonl")
+    found = segkit.segment(meeting, topics=4).boundaries
+    assert found == pytest.approx(meeting.references["top"].boundaries, abs=1)
 
 
 def test_subtopics_nest_inside_unchanged_topics():
@@ -129,10 +137,10 @@ def test_a_minimum_length_that_the_topics_can_meet_does_not_merge_them_all(examp
     assert len(segkit.segment(example, min_length="90s").segments) > 1
     parts = [
         part
-        for topic in segkit.segment(example, depth=2, min_length="150s").segments
+        for topic in segkit.segment(example, depth=2, min_length="2m").segments
         for part in topic.subsegments
     ]
-    assert min(part.end - part.start for part in parts) >= 150
+    assert min(part.end - part.start for part in parts) >= 120
 
 
 def test_count_and_limits_do_not_reach_training():

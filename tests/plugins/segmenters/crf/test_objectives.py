@@ -10,6 +10,7 @@ import segkit
 from segkit.testing import all_segmentations, synthetic_meeting
 from segkit_plugins.inference import solve
 from segkit_plugins.segmenters.crf import potentials
+from segkit_plugins.segmenters.crf.confidence import tolerance
 from segkit_plugins.segmenters.crf.local_cues import local_cue_columns
 from segkit_plugins.segmenters.crf.segmenter import Crf
 from segkit_plugins.segmenters.crf.training import transforms
@@ -134,3 +135,13 @@ def test_a_word_that_opens_the_other_likely_boundaries_is_a_local_cue():
     scores[openers[:-1]] = 6
     columns = local_cue_columns(document_of(said), scores, np.array([360, 350, 370, 380]))
     assert all(columns[name].argmax() == 0 for name in ("habitual word", "habitual 0:10"))
+
+
+def test_confidence_uses_the_tolerance_of_the_f1_metric():
+    f1 = segkit.build(segkit.Metric, "f1")
+    for timed in (True, False):
+        document = document_of(synthetic_meeting((20, 20), timed=timed))
+        first, last = tolerance(document)
+        alone = [segkit.Segmentation.from_boundaries([u], 40) for u in range(1, 40)]
+        matches = [u for u in range(1, 40) if f1.score(alone[u - 1], alone[19], document)]
+        assert (first[20], last[20]) == (matches[0], matches[-1])

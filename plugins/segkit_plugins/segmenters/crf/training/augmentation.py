@@ -6,6 +6,8 @@ from segkit_plugins.segmenters.crf.training import transforms
 from segkit_plugins.segmenters.crf.training.transforms import Marked, spliced
 
 _TOPIC_WORDS = 250
+# A longer passage drifts from one thing to another, and someone who has only that wants it cut.
+_LONGEST_SINGLE_TOPIC = 1200
 
 
 def augmented(marked: Marked, rng: np.random.Generator) -> list[Marked]:
@@ -74,15 +76,11 @@ def _without_transitions(marked: Marked, rng: np.random.Generator) -> Marked:
 
 
 def _one_topic(marked: Marked, rng: np.random.Generator) -> Marked:
-    """A passage from a topic without sub-topics; half the time shuffled, to remove drift."""
+    """A passage from a topic without sub-topics. Shuffling it removes any drift."""
     leaves = marked.reference.flattened().segments
     lengths = np.diff(marked.document.words.offsets[[0, *(leaf.end_index for leaf in leaves)]]) + 1
     leaf = leaves[rng.choice(len(leaves), p=lengths / lengths.sum())]
-    piece = _passage(
-        marked,
-        leaf.start_index,
-        leaf.end_index,
-        np.exp(rng.uniform(np.log(100), np.log(8000))),
-        rng,
-    )
-    return spliced(marked, [rng.permutation(piece).tolist() if rng.random() < 0.5 else piece])
+    words = np.exp(rng.uniform(np.log(100), np.log(8000)))
+    piece = _passage(marked, leaf.start_index, leaf.end_index, words, rng)
+    is_shuffled = words > _LONGEST_SINGLE_TOPIC or rng.random() < 0.5
+    return spliced(marked, [rng.permutation(piece).tolist() if is_shuffled else piece])

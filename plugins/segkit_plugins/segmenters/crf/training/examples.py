@@ -15,6 +15,7 @@ from segkit_plugins.segmenters.crf.training.transforms import Marked, Unfamiliar
 
 # People seldom ask for the topics of a meeting that has only one.
 _ONE_TOPIC_WEIGHT = 0.5
+_FORMS_PER_CORPUS = 500
 
 
 @attrs.frozen(eq=False)
@@ -57,7 +58,10 @@ def examples_of(
         zip(documents, references, corpora, strict=True)
     ):
         given = Marked(document, reference)
-        forms = [given, *(augmented(given, rng) if recut else ())]
+        # A large corpus shows every form often enough with a few of them for each meeting.
+        wanted = max(2, round(_FORMS_PER_CORPUS / corpora.count(corpus)))
+        others = augmented(given, rng) if recut else []
+        forms = [given, *(others[index] for index in rng.permutation(len(others))[:wanted])]
         # Halfway between counting topics alike and counting corpora alike.
         weight = (topics.total() / len(topics) / topics[corpus]) ** 0.5
         shares = np.array(

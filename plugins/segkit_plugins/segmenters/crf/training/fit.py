@@ -10,9 +10,10 @@ from scipy import optimize, special
 
 import segkit
 from segkit import Floats
-from segkit_plugins.inference import NEAR_WORDS, Loss, least_error, nearby_probabilities
+from segkit_plugins.inference import Loss, least_error
+from segkit_plugins.segmenters.crf.confidence import calibration_inputs, tolerance
 from segkit_plugins.segmenters.crf.network import Network
-from segkit_plugins.segmenters.crf.state import EngineWeights, State, logit
+from segkit_plugins.segmenters.crf.state import EngineWeights, State
 from segkit_plugins.segmenters.crf.training.examples import Example
 from segkit_plugins.segmenters.crf.training.initial_network import initial_network
 from segkit_plugins.segmenters.crf.training.negative_sampling import SampledRows
@@ -24,6 +25,8 @@ from segkit_plugins.segmenters.crf.training.potentials import (
 )
 
 _FOLDS = 4
+# The engine has a few dozen weights, so a sample of this many examples is enough for them.
+_MOST_LATTICES = 2000
 # How many boundaries the starting calibration is worth.
 _PRIOR_STRENGTH_OF_CALIBRATION = 3.0
 
@@ -43,22 +46,50 @@ def fit(
     }
     # A prior that reads the transcript would not find its places, times or fields in a variant.
     variants = all(p.defined_methods <= {"log_count", "log_length"} for p in options.priors)
+    usable = [
+        (example, scores)
+        for example, scores in zip(examples, held_out, strict=True)
+        if example.original or (variants and _suits(example, options))
+    ]
+    rng = np.random.default_rng(options.seed)
     for depth in range(2 if nested else 1):
+        if depth:
+            usable = [
+                (attrs.evolve(example, reference=example.reference.flattened()), scores)
+                for example, scores in usable
+                if example.reference.flattened().boundaries != example.reference.boundaries
+            ]
         lattices = {}
-        for example, scores in zip(examples, held_out, strict=True):
-            if not (example.original or (variants and _suits(example, options))):
-                continue
-            marks = (example.reference.flattened() if depth else example.reference).boundaries
-            if depth == 0 or (example.meeting in nested and marks != example.reference.boundaries):
-                marked_lattice = LatticeExample.of(
-                    example.document, marks, scores, example.weight, options, spacing
-                )
-                if marked_lattice is not None:
-                    lattices[marked_lattice] = (example, marks)
+        for index, weight in _sampled([example for example, _ in usable], rng).items():
+            example, scores = usable[index]
+            marks = example.reference.boundaries
+            lattice = LatticeExample.of(example.document, marks, scores, weight, options, spacing)
+            if lattice is not None:
+                lattices[lattice] = example
         guess = EngineWeights(levels[0].weights if levels else FIRST_WEIGHTS, {})
         level = fit_potentials(list(lattices), levels[depth] if depth < len(levels) else guess)
         levels[depth : depth + 1] = [_calibrated(level, lattices, options, loss)]
-    return State(network, tuple(levels))
+    return State(network, tuple(levels), loss)
+
+
+def _sampled(examples: Sequence[Example], rng: np.random.Generator) -> dict[int, float]:
+    """The indexes of the examples that the engine's weights are fitted on, with their weights.
+
+    These weights decide how finely to cut, which is a publisher's taste. So corpora count nearly
+    alike, and a finely cut meeting does not count for much more than another.
+    """
+    weights = np.array(
+        [e.weight * (1 + e.original) / max(len(e.reference.segments), 6) ** 0.5 for e in examples]
+    )
+    corpora = np.array([example.corpus for example in examples])
+    for corpus in set(corpora):
+        own = np.flatnonzero(corpora == corpus)
+        meetings = len({examples[index].meeting for index in own})
+        weights[own] *= meetings**0.3 / weights[own].sum()
+    weights *= sum(example.weight for example in examples) / weights.sum()
+    chances = np.minimum(1, _MOST_LATTICES * weights / weights.sum())
+    chosen = np.flatnonzero(rng.random(len(chances)) < chances)
+    return dict(zip(chosen.tolist(), (weights / chances)[chosen].tolist(), strict=True))
 
 
 def _suits(example: Example, options: segkit.Options) -> bool:
@@ -96,31 +127,24 @@ def _cross_fitted_network(
 
 def _calibrated(
     level: EngineWeights,
-    lattices: dict[LatticeExample, tuple[Example, tuple[int, ...]]],
+    lattices: dict[LatticeExample, Example],
     options: segkit.Options,
     loss: Loss,
 ) -> EngineWeights:
     """The level with a logistic regression of whether its boundaries were right."""
-    odds, right, weights = [], [], []
-    for marked_lattice, (example, marks) in lattices.items():
-        document, posterior = example.document, marked_lattice.weighted(level.weights).posterior()
-        nearby, places = logit(nearby_probabilities(posterior, document)), document.words.offsets
-        for found in least_error(posterior, document, options, loss):
-            odds.append(nearby[found])
-            right.append(
-                any(
-                    abs(found - mark) <= 2 or abs(places[found] - places[mark]) <= NEAR_WORDS
-                    for mark in marks
-                )
-            )
-            weights.append(example.weight)
-    signs, values = np.where(right, 1, -1), np.array(odds)
+    rows, right, weights = [np.zeros((0, len(level.calibration)))], [], []
+    for lattice, example in lattices.items():
+        document, posterior = example.document, lattice.weighted(level.weights).posterior()
+        found, marks = least_error(posterior, document, options, loss), example.reference.boundaries
+        first, last = tolerance(document)
+        rows.append(calibration_inputs(posterior, document, found))
+        right += [any(first[index] <= mark <= last[index] for mark in marks) for index in found]
+        weights += [lattice.weight] * len(found)
+    signs, inputs = np.where(right, 1, -1), np.concatenate(rows)
 
-    def cost(line: Floats) -> float:
-        prior = _PRIOR_STRENGTH_OF_CALIBRATION * ((line - level.calibration) ** 2).sum()
-        return float(
-            prior - np.dot(weights, special.log_expit(signs * (line[0] * values + line[1])))
-        )
+    def cost(coefficients: Floats) -> float:
+        prior = _PRIOR_STRENGTH_OF_CALIBRATION * ((coefficients - level.calibration) ** 2).sum()
+        return float(prior - np.dot(weights, special.log_expit(signs * (inputs @ coefficients))))
 
-    slope, intercept = optimize.minimize(cost, level.calibration).x.round(4).tolist()
-    return attrs.evolve(level, calibration=(slope, intercept))
+    fitted = optimize.minimize(cost, level.calibration).x
+    return attrs.evolve(level, calibration=tuple(fitted.round(4).tolist()))

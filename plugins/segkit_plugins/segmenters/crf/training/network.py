@@ -36,12 +36,12 @@ class Hyperparameters:
     """
 
     units: int = 32
-    linear_l2: float = 30.0
-    hidden_l2: float = 15.0
-    cue_l2: float = 50.0
+    linear_l2: float = 60.0
+    hidden_l2: float = 30.0
+    cue_l2: float = 100.0
     dropout: float = 0.2
-    label_noise: float = 0.2
-    epochs: int = 20
+    label_noise: float = 0.3
+    epochs: int = 10
 
 
 def fit_network(
