@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from segkit.data.arrays import Bools, Floats, Ints
 from segkit.data.length import Size, Unit
 from segkit.data.memo import Answer, Memo
-from segkit.data.sound_tags import without_sound_tags
+from segkit.data.sound_tags import may_have_tags, without_sound_tags
 from segkit.data.timeline import Timeline
 from segkit.data.transcript import Transcript, Utterance
 from segkit.data.utterance_data import FIELD
@@ -144,7 +144,8 @@ class Document:
     @cached_property
     def speech(self) -> Sequence[str]:
         """Each utterance's text without sound tags such as `[laughs]`. The tokens come from it."""
-        return [without_sound_tags(utterance.text) for utterance in self.utterances]
+        texts = [utterance.text for utterance in self.utterances]
+        return list(map(without_sound_tags, texts)) if may_have_tags("".join(texts)) else texts
 
     @cached_property
     def tokens(self) -> Sequence[Sequence[str]]:

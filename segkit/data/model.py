@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,7 @@ FORMAT_VERSION = 2
 _RECORDS = deep_iterable(instance_of(dict), instance_of(list))
 
 
-@attrs.frozen(eq=False, kw_only=True)
+@attrs.frozen(eq=False, kw_only=True, slots=False)
 class Model:
     """What `segkit.train` learned, as plain data.
 
@@ -53,15 +53,16 @@ class Model:
     state: Mapping[str, Any] = attrs.field(validator=instance_of(dict), repr=False)
     version: str = __version__
     source: str = ""
-    checksum: str = attrs.field(init=False, repr=False)
 
-    def __attrs_post_init__(self) -> None:
+    @cached_property
+    def checksum(self) -> str:
+        """The SHA-256 of the contents, as JSON with sorted keys."""
         canonical = json.dumps(self._contents(), sort_keys=True, allow_nan=False)
-        object.__setattr__(self, "checksum", hashlib.sha256(canonical.encode()).hexdigest())
+        return hashlib.sha256(canonical.encode()).hexdigest()
 
     def _contents(self) -> dict[str, Any]:
         names = (field.name for field in attrs.fields(Model))
-        values = {name: getattr(self, name) for name in names if name not in ("source", "checksum")}
+        values = {name: getattr(self, name) for name in names if name != "source"}
         return {name: value for name, value in values.items() if value is not None}
 
     def version_of(self, feature: str) -> int:
@@ -77,14 +78,14 @@ class Model:
         )
 
     @staticmethod
-    def load(path: str | os.PathLike[str]) -> Model:
-        """Read a model file. Nothing in it is run."""
+    def load(path: str | os.PathLike[str], *, verify: bool = True) -> Model:
+        """Read a model file. Nothing in it is run. Without `verify`, its checksum is trusted."""
         source = Source.from_path(path)
-        return _parsed(source.data, source.name)
+        return _parsed(source.data, source.name, verify)
 
 
 @lru_cache(maxsize=4)
-def _parsed(data: bytes, name: str) -> Model:
+def _parsed(data: bytes, name: str, verify: bool) -> Model:
     source = Source.from_bytes(data, name)
     try:
         fields = source.json
@@ -99,6 +100,8 @@ def _parsed(data: bytes, name: str) -> Model:
         )
     try:
         model = Model(**fields, source=name)
+        if not verify:
+            vars(model)["checksum"] = checksum
         if version in (1, FORMAT_VERSION) and model.checksum == checksum:
             return model
     except (TypeError, ValueError):

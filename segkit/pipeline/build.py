@@ -147,7 +147,7 @@ def _pipeline(settings: Settings, system: System, head: System, training: bool) 
         elif model is not None:
             segmenter = _as_trained(segmenter, spec, model, training)
         elif segmenter.shipped_model is not None:
-            model = Model.load(segmenter.shipped_model)
+            model = Model.load(segmenter.shipped_model, verify=False)
         if model is not None:
             priors, features = model.priors, model.features
     # The run's priors and features change the segmenter's, and the system's own change the result.

@@ -1,13 +1,14 @@
 """Chooses a transcript's language by asking every registered one."""
 
 import re
+from contextlib import suppress
+from functools import lru_cache
 
 from segkit.data.sound_tags import without_sound_tags
 from segkit.data.transcript import Transcript
 from segkit.errors import OptionError, SegkitError, unknown
 from segkit.interfaces import Language
-from segkit.registry.blame import blame
-from segkit.registry.registry import registry
+from segkit.registry.registry import Entry, registry
 from segkit.registry.specs import Spec, build
 
 _PIECES = 40
@@ -48,13 +49,19 @@ def detect_language(transcript: Transcript) -> Language:
 def best_language(sample: str) -> tuple[float, Language]:
     """How well the best of all the languages fits a sample, and that language."""
     fits: list[tuple[float, Language]] = []
-    for entry in registry().entries("language"):
-        try:
-            language = build(Language, entry.name)
-            with blame(language):
-                # NaN compares false with everything, so it could win or hide the best.
-                if (fit := float(language.recognises(sample))) >= 0:
-                    fits.append((fit, language))
-        except SegkitError:
-            continue  # A broken language must not stop the others; choosing it shows its error.
+    for language in _built(tuple(registry().entries("language"))):
+        # A broken language must not stop the others; choosing it shows its error.
+        with suppress(Exception):
+            # NaN compares false with everything, so it could win or hide the best.
+            if (fit := float(language.recognises(sample))) >= 0:
+                fits.append((fit, language))
     return max(fits, key=lambda fit: fit[0])
+
+
+@lru_cache(maxsize=1)
+def _built(entries: tuple[Entry, ...]) -> list[Language]:
+    languages = []
+    for entry in entries:
+        with suppress(SegkitError):
+            languages.append(build(Language, entry.name))
+    return languages

@@ -56,3 +56,21 @@ def test_kernels_run_when_the_disk_is_full(tmp_path):
         text=True,
     )
     assert done.stdout == "7.0\n", done.stderr
+
+
+SEGMENT = """
+import sys
+import segkit
+results = []
+for _ in range(2):
+    results.append(segkit.segment(sys.argv[1], depth=2, topics=eval(sys.argv[2])))
+    print("numba" in sys.modules)
+first, second = results
+print(first.segments == second.segments, (first.probabilities == second.probabilities).all())
+"""
+
+
+@pytest.mark.parametrize("topics", [None, 7])
+def test_the_first_transcript_needs_no_numba_and_gets_the_same_result(example, topics):
+    printed = subprocess.check_output([sys.executable, "-c", SEGMENT, example, str(topics)])
+    assert printed.split() == [b"False", b"True", b"True", b"True"]

@@ -1,5 +1,8 @@
 """The words around an utterance's start, for a model that learns which of them are cues."""
 
+from collections.abc import Iterator, Sequence
+from typing import Any
+
 import attrs
 import numpy as np
 
@@ -22,6 +25,30 @@ def zones(document: segkit.Document) -> dict[str, tuple[Ints, Ints]]:
         "after": word_range(document, 8, 25),
         "later": (since, np.clip(document.words.offsets[1:], since, until)),
     }
+
+
+@attrs.frozen(eq=False)
+class WordPairs(Sequence[str]):
+    """A vocabulary of word pairs, each spelt only when it is asked for.
+
+    A meeting has thousands of pairs, and a model knows few of them.
+    """
+
+    words: Sequence[str]
+    firsts: Ints
+    seconds: Ints
+
+    def __len__(self) -> int:
+        return len(self.firsts)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(WordPairs(self.words, self.firsts[index], self.seconds[index]))
+        return f"{self.words[self.firsts[index]]} {self.words[self.seconds[index]]}"
+
+    def __iter__(self) -> Iterator[str]:
+        words, pairs = self.words, zip(self.firsts.tolist(), self.seconds.tolist(), strict=True)
+        return (f"{words[first]} {words[second]}" for first, second in pairs)
 
 
 @attrs.frozen
@@ -50,8 +77,7 @@ class CueWords(segkit.Feature):
         keys, pair_ids = np.unique(
             words.ids * len(names) + np.roll(words.ids, -1), return_inverse=True
         )
-        firsts, seconds = (part.tolist() for part in np.divmod(keys, max(1, len(names))))
-        pairs = [f"{names[a]} {names[b]}" for a, b in zip(firsts, seconds, strict=True)]
+        pairs = WordPairs(names, *np.divmod(keys, max(1, len(names))))
         language = segkit.name_of(document.language)
         return {
             f"{language} words": segkit.Bags(words.ids, names, ranges),

@@ -9,7 +9,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.compiled import kernel
+from segkit_plugins.compiled import portable_kernel
 
 __all__ = ["standardised", "window_means", "word_range"]
 
@@ -58,7 +58,7 @@ def gaps(ids: Ints, places: Ints, types: int, total: int) -> tuple[Floats, Float
     return back, ahead
 
 
-@kernel
+@portable_kernel
 def _gaps(ids: Ints, places: Ints, latest: Ints, back: Floats, ahead: Floats) -> None:
     for token in range(len(ids)):
         previous = latest[ids[token]]
@@ -88,17 +88,27 @@ def sliding_cosines(ids: Ints, weights: Floats, starts: Ints, middles: Ints, end
     may decrease. The cosine is 0 if either window is empty.
     """
     cosines = np.zeros(len(middles))
-    _slide(ids, weights, starts, middles, ends, np.zeros((2, len(weights))), cosines)
+    # Tokens without weight change nothing, and most of a stream of content words are such.
+    counted = weights[ids] != 0
+    places = np.append(0, np.cumsum(counted))
+    edges = (places[starts], places[middles], places[ends])
+    _slide(ids[counted], weights, *edges, *np.zeros((2, len(weights))), cosines)
     return cosines
 
 
-@kernel
+@portable_kernel
 def _slide(
-    ids: Ints, weights: Floats, starts: Ints, middles: Ints, ends: Ints, counts: Floats, out: Floats
+    ids: Ints,
+    weights: Floats,
+    starts: Ints,
+    middles: Ints,
+    ends: Ints,
+    before: Floats,
+    after: Floats,
+    out: Floats,
 ) -> None:
     # Each token is touched three times, whatever the size of the windows: when it enters the
     # later window, when it crosses into the earlier one, and when it leaves.
-    before, after = counts[0], counts[1]
     dot = before_norm = after_norm = 0.0
     start = middle = end = 0
     for pair in range(len(out)):
@@ -106,23 +116,26 @@ def _slide(
         while end < new_end or middle < new_middle or start < new_start:
             if end < new_end:
                 term = ids[end]
-                dot += weights[term] * before[term]
-                after_norm += weights[term] * (2 * after[term] + weights[term])
-                after[term] += weights[term]
+                weight, later = weights[term], after[term]
+                dot += weight * before[term]
+                after_norm += weight * (2 * later + weight)
+                after[term] = later + weight
                 end += 1
             if middle < new_middle:
                 term = ids[middle]
-                after[term] -= weights[term]
-                dot += weights[term] * (after[term] - before[term])
-                after_norm -= weights[term] * (2 * after[term] + weights[term])
-                before_norm += weights[term] * (2 * before[term] + weights[term])
-                before[term] += weights[term]
+                weight, earlier = weights[term], before[term]
+                after[term] = later = after[term] - weight
+                dot += weight * (later - earlier)
+                after_norm -= weight * (2 * later + weight)
+                before_norm += weight * (2 * earlier + weight)
+                before[term] = earlier + weight
                 middle += 1
-            if middle - start > new_middle - new_start:
+            if start < new_start and (middle - start > new_middle - new_start):
                 term = ids[start]
-                before[term] -= weights[term]
-                dot -= weights[term] * after[term]
-                before_norm -= weights[term] * (2 * before[term] + weights[term])
+                weight = weights[term]
+                before[term] = earlier = before[term] - weight
+                dot -= weight * after[term]
+                before_norm -= weight * (2 * earlier + weight)
                 start += 1
         if before_norm > 1e-6 and after_norm > 1e-6:
             out[pair] = dot / math.sqrt(before_norm * after_norm)

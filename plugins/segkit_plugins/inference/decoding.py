@@ -10,7 +10,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.compiled import kernel
+from segkit_plugins.compiled import portable_kernel
 from segkit_plugins.inference.constraints import feasible_counts
 from segkit_plugins.inference.engine import DEFAULT_SPAN, candidates, solve
 from segkit_plugins.inference.lattice import Lattice
@@ -161,7 +161,7 @@ def _within_support(options: segkit.Options) -> segkit.Options:
     return attrs.evolve(options, priors=tuple(map(support_of, options.priors)))
 
 
-@kernel
+@portable_kernel
 def _add_gains(
     scores: Floats,
     nodes: Ints,

@@ -7,7 +7,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.compiled import kernel
+from segkit_plugins.compiled import portable_kernel
 from segkit_plugins.inference.lattice import Lattice
 
 
@@ -78,13 +78,12 @@ def add_marginals(
     blocks = np.full(len(seen), -len(edges) - lattice.scores.shape[1])
     counters = np.zeros((2, len(prior)), np.int64)
     work = np.zeros((2, len(edges)))
-    _add_repeats(
-        lattice.scores, terms.ids, edges, rising, first_slot, blocks, 0 * seen, counters, work
-    )
+    tables = (rising, first_slot, blocks, 0 * seen)
+    _add_repeats(lattice.scores, terms.ids, edges, *tables, *counters, *work)  # type: ignore[call-arg]
     lattice.add_by_length(terms.offsets, -weight * log_rising(mass, len(terms.ids)))
 
 
-@kernel
+@portable_kernel
 def _add_repeats(
     scores: Floats,
     ids: Ints,
@@ -93,14 +92,15 @@ def _add_repeats(
     first_slot: Ints,
     blocks: Ints,
     running: Ints,
-    counters: Ints,
-    work: Floats,
+    in_block: Ints,
+    blocks_with: Ints,
+    changes: Floats,
+    totals: Floats,
 ) -> None:
     # A block is the tokens between two nodes. Its gain for a term changes with the segment's
     # start only at earlier blocks that hold the term (`blocks`, with `running` counts). So record
     # those changes and sum them, rather than visit every token for every start.
-    band, in_block, blocks_with = scores.shape[1], counters[0], counters[1]
-    changes, totals = work[0], work[1]
+    band = scores.shape[1]
     for block in range(len(edges) - 1):
         for token in range(edges[block], edges[block + 1]):
             in_block[ids[token]] += 1

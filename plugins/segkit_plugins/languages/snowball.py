@@ -42,9 +42,9 @@ class Snowball(segkit.Language):
     def recognises(self, sample: str) -> float:
         # Single characters do not count. Some stop lists hold every letter and digit, and would
         # match any text that is full of those.
-        words = sample_words(sample)
-        found = [word for word in filter(self.stop_words.__contains__, words) if len(word) > 1]
-        return len(found) / max(1, len(words))
+        counts = sample_words(sample)
+        found = self.stop_words.intersection(counts)
+        return sum(counts[word] for word in found if len(word) > 1) / max(1, counts.total())
 
 
 class Arabic(Snowball):

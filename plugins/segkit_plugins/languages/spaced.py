@@ -1,6 +1,7 @@
 """Finds the words in scripts that put spaces between them."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 
 # Vowel signs and accents, which `\w` leaves out.
@@ -17,6 +18,6 @@ def spaced_words(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=1)
-def sample_words(sample: str) -> list[str]:
+def sample_words(sample: str) -> Counter[str]:
     """The `spaced_words` of a sample, cached because every language is asked about the same one."""
-    return spaced_words(sample)
+    return Counter(spaced_words(sample))

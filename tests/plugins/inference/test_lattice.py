@@ -79,3 +79,17 @@ def test_least_error_minimises_expected_pk(seed):
         Posterior.of_samples(samples, 10), document, segkit.Options(topics=2), Loss(0, 0)
     )
     assert risk(found) == pytest.approx(min(risk([boundary]) for boundary in sampled))
+
+
+@pytest.mark.parametrize("count", [45, 120, 390])
+def test_a_large_count_gives_nearly_what_the_whole_table_gives(count, monkeypatch):
+    rng, nodes, band = np.random.default_rng(count), 400, 30
+    scores = rng.normal(size=(nodes, band)) + 2 * np.sin(np.arange(nodes) / 40)[:, None]
+    scores[np.arange(band) >= np.arange(nodes)[:, None]] = -np.inf
+    counts = np.append(np.full(count, -np.inf), 0)
+    lattice = Lattice(np.arange(nodes), scores, np.zeros(nodes), counts)
+    best, probabilities = lattice.best(), lattice.boundary_probabilities()
+    monkeypatch.setattr("segkit_plugins.inference.lattice.LARGEST_EXACT_COUNT", nodes)
+    assert best.tolist() == lattice.best().tolist()
+    assert probabilities == pytest.approx(lattice.boundary_probabilities(), abs=0.03)
+    assert probabilities.sum() == pytest.approx(count - 1)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit import Bools, Floats, Ints
-from segkit_plugins.compiled import kernel
+from segkit_plugins.compiled import kernel, subroutine
 
 # A weight this far below the largest is lost to rounding.
 _NEGLIGIBLE = 37.0
@@ -64,7 +64,7 @@ class State(NamedTuple):
     scratch: Floats
 
 
-@kernel
+@subroutine
 def _split_weights(state: State, start: int, end: int, places: tuple[int, int]) -> float:
     """Score a split of `start:end` at each u in the range `places`, into `state.scratch[u]`.
 
@@ -94,7 +94,7 @@ def _split_weights(state: State, start: int, end: int, places: tuple[int, int]) 
     return -math.inf
 
 
-@kernel
+@subroutine
 def _next_open(opens: Bools, after: int) -> int:
     after += 1
     while not opens[np.uint64(after)]:
@@ -102,7 +102,7 @@ def _next_open(opens: Bools, after: int) -> int:
     return after
 
 
-@kernel
+@subroutine
 def _draw(weights: Floats, start: int, end: int, uniform: float) -> int:
     """Draw an index strictly between `start` and `end` by its log weight. Overwrites `weights`."""
     largest, total = -math.inf, 0.0

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segkit import Floats, Ints
-from segkit_plugins.compiled import kernel
+from segkit_plugins.compiled import kernel, subroutine
 
 Indexes = NDArray[np.uint32]
 
@@ -19,7 +19,7 @@ _STEP, _MIX_1, _MIX_2 = map(np.uint64, (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 
 _27, _30, _31, _32, _LOW = map(np.uint64, (27, 30, 31, 32, 2**32 - 1))
 
 
-@kernel
+@subroutine
 def _is_below(a: float, b: float) -> np.uint64:
     """1 if a < b, for floats that are not negative.
 

@@ -27,9 +27,10 @@ class FeatureColumns:
         for feature in features:
             if not feature.needs <= document.provides:
                 continue
+            owner = segkit.name_of(feature)
             with segkit.blame(feature):
                 for column, values in document.computed(feature.columns).items():
-                    name = f"{segkit.name_of(feature)}/{column}"
+                    name = f"{owner}/{column}"
                     if isinstance(values, segkit.Bags):
                         inputs.bags[name] = _checked_bags(values, len(document))
                         inputs.dense[f"{name} present"] = ones
@@ -37,7 +38,7 @@ class FeatureColumns:
                         inputs.dense[name] = checked(
                             np.asarray(values, np.float64), len(document), "columns"
                         )
-                        inputs.dense[f"{segkit.name_of(feature)}/present"] = ones
+                        inputs.dense[f"{owner}/present"] = ones
         return inputs
 
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping
+from functools import cached_property
+from itertools import count
 from typing import Any
 
 import attrs
@@ -11,6 +14,7 @@ from numpy.typing import NDArray
 
 import segkit
 from segkit import Floats, Ints
+from segkit_plugins.features.cue_words import WordPairs
 from segkit_plugins.segmenters.crf.columns import FeatureColumns, feature_of
 
 Float32s = NDArray[np.float32]
@@ -29,8 +33,21 @@ class CueTable:
 
     def rows(self, bags: segkit.Bags) -> Ints:
         """Each token's row."""
-        row_of, unknown = self.terms.get, len(self.terms)
-        return np.array([row_of(term, unknown) for term in bags.vocabulary], np.int64)[bags.ids]
+        vocabulary, unknown = bags.vocabulary, len(self.terms)
+        if isinstance(vocabulary, WordPairs):
+            numbers, rows = self._pair_rows
+            words = np.array([numbers.get(word, -1) for word in vocabulary.words], np.int64)
+            return np.asarray(rows[words[vocabulary.firsts], words[vocabulary.seconds]][bags.ids])
+        return np.array([self.terms.get(term, unknown) for term in vocabulary], np.int64)[bags.ids]
+
+    @cached_property
+    def _pair_rows(self) -> tuple[dict[str, int], Ints]:
+        """The words of the pairs, numbered, and each pair's row. The last number is any other."""
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        pairs = [[numbers[word] for word in term.partition(" ")[::2]] for term in self.terms]
+        rows = np.full((len(numbers) + 1,) * 2, len(self.terms))
+        rows[tuple(np.array(pairs, np.int64).reshape(-1, 2).T)] = np.arange(len(pairs))
+        return dict(numbers), rows
 
     def scores(self, bags: segkit.Bags, size: int) -> Floats:
         """Shape (utterances,)."""
@@ -75,7 +92,7 @@ class Network:
             name for name in inputs.dense if not name.partition("/")[2].startswith(language + " ")
         }
         unknown, missing = given - set(self.columns), set(self.columns) - set(inputs.dense)
-        for name in sorted(missing):
+        for name in sorted(missing) if unknown else ():
             if new := sorted(other for other in unknown if feature_of(other) == feature_of(name)):
                 raise segkit.InputError(
                     f"the model has weights for the column {name!r}, but the feature now gives "
@@ -122,8 +139,9 @@ class Network:
         owners = np.array(
             [None if name.endswith("present") else feature_of(name) for name in self.columns]
         )
+        whole = self.forward(matrix)
         for feature in dict.fromkeys(map(feature_of, inputs.dense)):
-            found[feature] = self.forward(matrix) - self.forward(matrix * (owners != feature))
+            found[feature] = whole - self.forward(matrix * (owners != feature))
         for name, scores in cues.items():
             found[feature_of(name)] += scores[rows] - scores.mean()
         return found

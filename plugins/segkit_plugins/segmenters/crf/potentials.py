@@ -9,7 +9,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.compiled import kernel
+from segkit_plugins.compiled import portable_kernel
 from segkit_plugins.features.word_windows import gaps
 from segkit_plugins.inference import DEFAULT_SPAN, Lattice, add_stream
 from segkit_plugins.segmenters.crf.granularity import (
@@ -39,7 +39,7 @@ def peaks(document: segkit.Document, scores: Floats, spacing: int) -> Ints:
     return np.flatnonzero(keep[1:]) + 1
 
 
-@kernel
+@portable_kernel
 def _suppress(scores: Floats, places: Ints, reach: int, stack: Ints, keep: segkit.Bools) -> None:
     depth = 0
     for u in range(1, len(scores)):
@@ -68,7 +68,7 @@ def boundary_columns(
     ones, words = np.ones(len(boundaries)), max(1, document.size.words)
     if len(boundaries) == 0:
         return {}
-    odds = np.exp((scores[1:] - np.median(scores[1:])).clip(-30, 30))
+    odds = np.exp((scores[1:] - _median(scores[1:])).clip(-30, 30))
     mass = np.bincount(
         nearest(document, boundaries, np.arange(1, len(document))), odds, len(boundaries)
     )
@@ -131,3 +131,9 @@ def add_all(
     for name, values in boundary_columns(document, scores, lattice.nodes[1:-1]).items():
         at_boundaries[lattice.nodes[1:-1]] += weights.get(name, 0.0) * values
     return at_boundaries
+
+
+def _median(values: Floats) -> float:
+    """`np.median`, whose first call imports masked arrays, which takes as long as segmenting."""
+    ordered = np.sort(values)
+    return float(ordered[len(values) // 2] + ordered[(len(values) - 1) // 2]) / 2

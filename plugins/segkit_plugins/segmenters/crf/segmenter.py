@@ -12,6 +12,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
+from segkit_plugins.compiled import begin_job
 from segkit_plugins.inference import (
     DEFAULT_SPAN,
     NEAR_WORDS,
@@ -34,6 +35,10 @@ from segkit_plugins.segmenters.crf.state import LOSS, EngineWeights, State
 
 # Log odds that no evidence outweighs.
 _CERTAIN = 100.0
+# Up to about two hours of speech, Python finishes before numba would have loaded.
+_SMALL_WORDS, _SMALL_COUNT = 25_000, 8
+
+_last_loaded: dict[int, tuple[Mapping[str, Any], State]] = {}
 
 
 @attrs.frozen
@@ -115,12 +120,21 @@ class Crf(segkit.TrainableSegmenter):
         ).to_plain()
 
     def load(self, state: Mapping[str, Any]) -> State:
-        return State.from_plain(state)
+        # Every call of `segkit.segment` loads its model, which is nearly always the last one.
+        last = _last_loaded.get(id(state))
+        if last is None:
+            _last_loaded.clear()
+            last = _last_loaded[id(state)] = (state, State.from_plain(state))
+        return last[1]
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
         state: State = options.model
         if options.depth > len(state.levels):
             raise segkit.OptionError("--depth 2 needs a model that was trained on sub-topics")
+        # Counting topics multiplies the work, by the count or else by the number of candidates.
+        counted = any("log_count" in prior.defined_methods for prior in options.priors)
+        work = document.size.words * max(1, (options.topics or 0) / _SMALL_COUNT)
+        begin_job(document, is_small=work <= _SMALL_WORDS and self.spacing >= 20 and not counted)
         known = state.network.features
         inputs = FeatureColumns.of(
             [f for f in options.features if segkit.name_of(f) in known], document
@@ -143,7 +157,13 @@ class Crf(segkit.TrainableSegmenter):
                 lattice, odds = with_evidence(lattice, own, untrained, guesses)
                 return lattice.posterior(), odds
 
-            return solve(document, limits, solver, np.union1d(places, fixed), self.span)
+            return solve(
+                document,
+                limits,
+                solver,
+                np.array(sorted({*places.tolist(), *fixed.tolist()}), np.int64),
+                self.span,
+            )
 
         def decoded(
             level: EngineWeights, limits: segkit.Options, fixed: Ints
