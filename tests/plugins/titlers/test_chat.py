@@ -13,7 +13,6 @@ import pytest
 import segkit
 from results import awkward
 from segkit.testing import check
-from segkit_plugins.titlers.base import Naming, TopicTitler
 from segkit_plugins.titlers.chat.wording import title_and_summary
 from tiny import document_of
 
@@ -77,11 +76,7 @@ def serve():
 
 @pytest.fixture(scope="module")
 def default(example):
-    class Speechless(TopicTitler):
-        def name(self, document, topics):
-            return [Naming()] * len(topics)
-
-    return segkit.segment(example, topics=3, titler=Speechless())
+    return segkit.segment(example, topics=3)
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""Titles from flan-t5-base with an adapter. Only `network` imports PyTorch."""
