@@ -17,6 +17,8 @@ import torch
 from publishers import ENGLISH, PUBLISHERS, bare, recordings
 
 import segkit
+from segkit_plugins.languages.arrays import save_arrays
+from segkit_plugins.languages.vocabulary import Vocabulary, WordRows
 from segkit_plugins.titlers.noun_phrases import NounPhrases
 from segkit_plugins.titlers.phrase_features import Features, Lexicon
 from segkit_plugins.titlers.phrase_ranking import MODEL, PhraseRanking, Ranker
@@ -125,7 +127,7 @@ def lexicon_of(statistics: Sequence[list[dict[str, float]]]) -> Lexicon:
             [c[stem] for c in column if stem in c] for column in zip(*statistics, strict=True)
         )
         values[row] = sum(common) / len(statistics), *(sum(v) / (len(v) + 1) for v in others)
-    return Lexicon({stem: row for row, stem in enumerate(stems, 1)}, (32 * values).round() / 32)
+    return Lexicon(WordRows(Vocabulary(stems).fingerprints()), (32 * values).round() / 32)
 
 
 def merit(ours: set[str], theirs: set[str]) -> float:
@@ -194,8 +196,9 @@ def score(found: Sequence[Marked], ranker: Ranker) -> float:
     scores = []
     for one in found:
         ranking = PhraseRanking(one.document, ENGLISH.salience(one.document.words), ranker)
+        titles_of = ranking.titles(one.starts)
         scores += [
-            title_score(next(ranking.titles(one.starts, index), ""), title)
+            title_score(next(titles_of(index), ""), title)
             for index, title in enumerate(one.titles)
             if title
         ]
@@ -227,14 +230,11 @@ def main(corpora: Path, leave_out: bool) -> None:
                 print(*(f"{c}: {score(found[c], ranker):.3f}" for c in names), sep="\n")
         return
     lexicon = lexicon_of(list(statistics.values()))
-    arrays = {
-        "stems": np.frombuffer("\n".join(lexicon.rows).encode(), np.uint8),
-        "values": lexicon.values.astype(np.float16),
-    }
+    arrays = {"stems": lexicon.rows.fingerprints, "values": lexicon.values}
     other = {c: list(examples(found[c], None)) for c in WEIGHTS}
     for prefix, ranker in (("english", train(english, lexicon)), ("other", train(other, None))):
         arrays |= {f"{prefix}_{name}": getattr(ranker, name) for name in Ranker._fields[:3]}
-    np.savez_compressed(MODEL, **arrays)
+    save_arrays(MODEL, arrays)
 
 
 if __name__ == "__main__":

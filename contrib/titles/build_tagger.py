@@ -18,7 +18,9 @@ from publishers import ENGLISH, PUBLISHERS, bare, recordings
 
 import segkit
 from segkit_plugins.languages import english_tagger as tagger
+from segkit_plugins.languages.arrays import save_arrays
 from segkit_plugins.languages.layout import LOWER, layout_of
+from segkit_plugins.languages.vocabulary import Vocabulary
 
 USES = ("NOUN", "PROPN", "ADJ", "VERB", "VBG", "VBN", "ADV", "NUM", "OTHER")
 OWN_VECTORS, WIDTH, HIDDEN, PASSES = 700, 16, 48, 5
@@ -91,11 +93,6 @@ def first_names(words: Sequence[str], looks: np.ndarray) -> list[str]:
     is_lower = looks // (2 * len(tagger.GAPS)) == LOWER
     lower, every = Counter(np.array(words, object)[is_lower]), Counter(words)
     return sorted(name for name in listed if name.isalpha() and lower[name] <= 0.2 * every[name])
-
-
-def as_bytes(words: Sequence[str]) -> np.ndarray:
-    """A list of words as an array."""
-    return np.frombuffer("\n".join(words).encode(), np.uint8)
 
 
 def levels(counts: torch.Tensor) -> torch.Tensor:
@@ -177,9 +174,9 @@ def train(found: list[tuple]) -> dict[str, np.ndarray]:
         "by_use": arrays["by_use"] / LEVELS,
         "uses": levels(table).numpy().astype(np.uint8),
         "closed": np.array(len(closed) + 1),
-        "words": as_bytes(lexicon),
-        "endings": as_bytes(endings),
-        "names": as_bytes(first_names(words, looks.numpy())),
+        "words": Vocabulary(lexicon).fingerprints(),
+        "endings": Vocabulary(endings).fingerprints(),
+        "names": Vocabulary(first_names(words, looks.numpy())).fingerprints(),
     }
 
 
@@ -191,7 +188,7 @@ def main(corpora: Path, cache: Path | None = None) -> None:
     found = pickle.loads(cache.read_bytes()) if cache and cache.exists() else parsed(corpora)
     if cache:
         cache.write_bytes(pickle.dumps(found))
-    np.savez_compressed(tagger.MODEL, **train(found))
+    save_arrays(tagger.MODEL, train(found))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,10 @@ import numpy as np
 
 import segkit
 from segkit import Floats
+from segkit_plugins.languages.arrays import (
+    before,
+)
+from segkit_plugins.languages.vocabulary import vocabulary_of
 
 # A word that follows one in the first list is probably in a noun phrase. A word that follows one in
 # the second list is probably a verb or an adjective.
@@ -40,25 +44,14 @@ VAGUE = frozenset(
 )
 
 
-def _weight(word: str) -> float:
-    if word in VAGUE:
-        return 0.1
-    if (
-        word.endswith("ly") and not word.endswith(("ply", "bly", "mily", "maly"))
-    ) or "'" in word.removesuffix("'s"):
-        return 0.05
-    return (0.4 if word.endswith("ed") and not word.endswith("eed") else 1.0) * (
-        0.5 if len(word) < 3 else 1.0
-    )
-
-
 def salience(words: segkit.Terms) -> Floats:
     """A weight for each token, which is higher for a specific word that stands where nouns do."""
-    own = np.array([_weight(word) for word in words.vocabulary])
-    lends = np.array(
-        [
-            1.0 if w in _BEFORE_NOUNS else 0.25 if w in _BEFORE_VERBS else 0.7
-            for w in words.vocabulary
-        ]
-    )
-    return np.asarray(own[words.ids] * lends[np.roll(words.ids, 1)], np.float64)
+    vocabulary = vocabulary_of(words)
+    own = np.where(vocabulary.lengths < 3, 0.5, 1.0)
+    own[vocabulary.ending("ed") & ~vocabulary.ending("eed")] *= 0.4
+    own[vocabulary.ending("ly") & ~vocabulary.ending("ply", "bly", "mily", "maly")] = 0.05
+    own[vocabulary.count("'") > vocabulary.ending("'s")] = 0.05
+    own[vocabulary.among(VAGUE)] = 0.1
+    lends = np.where(vocabulary.among(_BEFORE_VERBS), 0.25, 0.7)
+    lends[vocabulary.among(_BEFORE_NOUNS)] = 1.0
+    return np.asarray(own.take(words.ids) * before(lends.take(words.ids)))

@@ -93,7 +93,7 @@ class TopicTitler(segkit.Titler):
         done = []
         for topic in topics:
             segment = topic.segment
-            if topic in named and not segment.summary:
+            if topic in named and named[topic].summary and not segment.summary:
                 segment = attrs.evolve(segment, summary=named[topic].summary)
             keywords = tuple(phrase.text for phrase in topic.phrases[: self.keywords])
             title = segment.title or _unused(topic, named[topic].titles, taken)
@@ -125,11 +125,11 @@ class TopicTitler(segkit.Titler):
         for level in levels:
             segments = [segment for segment, _ in level]
             ranked = ranking.of(segments, self.keyword_length)
-            starts = tuple(segment.start_index for segment in segments)
+            titles_of = phrase_ranking.titles([segment.start_index for segment in segments])
             for index, ((segment, parent), phrases) in enumerate(zip(level, ranked, strict=True)):
                 if segment is not parent:
                     best = list(islice(phrases, max(self.keywords, 6)))
-                    titles = partial(phrase_ranking.titles, starts, index)
+                    titles = partial(titles_of, index)
                     defaults = partial(_default_titles, document, segment, titles, best)
                     yield Untitled(segment, parent, best, excerpts, defaults)
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from segkit import Ints
 from segkit_plugins.titlers.noun_phrases import GERUND, PAIRED, PLAIN
 
 # A second phrase joins the first if its score is within this of the first one's. The values are for
@@ -22,7 +21,7 @@ class Choice(NamedTuple):
         own: The fraction of all its uses that are in the topic.
     """
 
-    uses: Ints
+    uses: Sequence[int]
     stems: frozenset[int]
     words: int
     kind: int
@@ -42,7 +41,8 @@ def composed(
     for number, choice in enumerate(choices):
         first = _extended(choice, choices)
         text = spelt(first)
-        others = (_extended(other, recurring) for other in choices[number + 1 :])
+        least = first.score - _margin(first)
+        others = (_extended(c, recurring) for c in choices[number + 1 :] if c.score > least)
         second = next((other for other in others if _adds(first, other)), None)
         if conjunction and second:
             more = spelt(second)
@@ -58,17 +58,21 @@ def _extended(choice: Choice, choices: Sequence[Choice]) -> Choice:
     if choice.words == 1:
         margin = _WORTH_EXTENDING_A_WORD if choice.is_common_word else _WORTH_EXTENDING
         for other in choices:
+            if other.score <= choice.score - margin:
+                break
             # A name or a rare word does well alone, so it gives way only to a phrase that recurs.
             is_fuller = choice.stems < other.stems and other.kind != PAIRED
-            is_sound = choice.is_common_word or len(other.uses) > 1
-            if is_fuller and is_sound and other.score > choice.score - margin:
+            if is_fuller and (choice.is_common_word or len(other.uses) > 1):
                 return other._replace(score=max(choice.score, other.score))
     return choice
 
 
+def _margin(first: Choice) -> float:
+    return _WORTH_ADDING[(first.words == 1) + first.is_common_word]
+
+
 def _adds(first: Choice, other: Choice) -> bool:
-    """Whether another phrase is nearly as good as the first, and says something else."""
-    margin = _WORTH_ADDING[(first.words == 1) + first.is_common_word]
+    """Whether another phrase, which is nearly as good as the first, says something else."""
     # "Selling books and roof" would read as selling the roof.
     agrees = (first.kind == PLAIN and other.kind != PAIRED) or first.kind == other.kind == GERUND
     if other.is_common_word:
@@ -76,10 +80,9 @@ def _adds(first: Choice, other: Choice) -> bool:
     elif other.words == 1:
         is_slight = other.own <= 0.5 or len(other.uses) < 2 + (first.words > 1)
     else:
-        is_slight = len(other.uses) < 2 and other.score < first.score - margin / 2
+        is_slight = len(other.uses) < 2 and other.score < first.score - _margin(first) / 2
     return (
-        other.score > first.score - margin
-        and agrees
+        agrees
         and not (is_slight or other.is_person)
         and first.words + other.words < _MOST_WORDS
         and first.stems.isdisjoint(other.stems)

@@ -1,6 +1,6 @@
 """Ranks the phrases of each segment, and spells them as the transcript does."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,6 +8,13 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
+from segkit_plugins.languages.arrays import (
+    best_of_each,
+    grouped,
+    indices,
+)
+from segkit_plugins.languages.layout import layout_of
+from segkit_plugins.languages.vocabulary import vocabulary_of
 
 _LONGEST = 3
 # A topic is usually named when it opens, so a use at its start gets this bonus, which fades over
@@ -37,19 +44,19 @@ class Ranking:
     """Ranks the phrases of one document that may appear in a title."""
 
     def __init__(self, document: segkit.Document, salience: Floats):
-        self._document = document
+        self._document, self._layout = document, layout_of(document)
         language, words = document.language, document.words
         speakers = {utterance.speaker or "" for utterance in document.utterances}
         names = {word for speaker in speakers for word in language.tokenize(speaker)}
-        allowed = [
-            word.partition("'")[0] not in names and len(word) > 1 for word in words.vocabulary
-        ]
-        self._salience = salience * (document.is_content & np.array(allowed, np.bool_))[words.ids]
-        self._places = np.flatnonzero(self._salience > 0)
-        self._utterance_of = words.utterance_of_token
-        self._is_number = np.array([word.isdigit() for word in words.vocabulary], np.bool_)[
-            words.ids
-        ]
+        vocabulary = vocabulary_of(words)
+        contractions = [words.vocabulary[n] for n in indices(vocabulary.count("'") > 0).tolist()]
+        names.update([word for word in contractions if word.partition("'")[0] in names])
+        allowed = document.is_content & ~vocabulary.among(names) & (vocabulary.lengths > 1)
+        self._places = indices(allowed.take(words.ids) & (salience > 0))
+        # These have a value for each of the places.
+        self._salience = salience.take(self._places)
+        self._utterance_of = words.utterance_of_token.take(self._places)
+        self._is_number = vocabulary.where(str.isdigit).take(words.ids.take(self._places))
 
     def of(self, segments: Sequence[segkit.Segment], longest: int) -> Iterator[Iterator[Phrase]]:
         """The phrases of each segment, best first. The segments must cover the whole document."""
@@ -57,10 +64,10 @@ class Ranking:
         edges = document.words.offsets[[*(s.start_index for s in segments), len(document)]]
         owner, stems = np.searchsorted(edges, places, "right") - 1, document.stems.ids[places]
         types = len(document.stems.vocabulary)
-        _, term, counts = np.unique(owner * types + stems, return_inverse=True, return_counts=True)
-        inside, here = np.diff(edges)[owner], counts[term]
+        first, term, uses = grouped(owner * types + stems)
+        inside, here = np.diff(edges)[owner], uses[term]
         elsewhere = (np.bincount(stems)[stems] - here + 1) / (edges[-1] - inside + _UNSEEN)
-        salience = (np.bincount(term, self._salience[places]) / counts)[term]
+        salience = (np.bincount(term, self._salience) / uses)[term]
         worth = salience * np.log1p(here / (inside + 100) / elsewhere)
         weight = 1 + _OPENING_BONUS * np.exp((edges[owner] - places) / _OPENING_WORDS)
 
@@ -69,25 +76,21 @@ class Ranking:
         for length in range(1, min(longest, _LONGEST) + 1):
             if length > 1:
                 starts, group, total = self._extended(starts, group, total, length, term, worth)
-            _, first, group, uses = np.unique(
-                group, return_index=True, return_inverse=True, return_counts=True
-            )
+                first, group, uses = grouped(group)
             # Words that occur together only once are seldom a real phrase.
             mass = np.bincount(group, weight[starts]) * (1 - (length > 1) * _CHANCE / uses)
-            scores = mass**_REPEATS * total[first] * ~self._is_number[places[starts[first]]]
+            scores = mass**_REPEATS * total[first] * ~self._is_number[starts[first]]
             latest = np.zeros(len(uses), np.int64)
             latest[group] = starts
             found.append((scores, starts[first], latest, np.full(len(uses), length)))
         scores, firsts, latests, lengths = (
             np.concatenate(column) for column in zip(*found, strict=True)
         )
-        order = np.lexsort((-scores, owner[firsts]))
-        cuts = np.searchsorted(owner[firsts][order], np.arange(len(segments) + 1))
+        best, cuts = best_of_each(owner[firsts], scores, len(segments), _MOST_TRIED)
+        columns = [column[best].tolist() for column in (firsts, latests, lengths, scores)]
+        spoken = stems.tolist()
         for low, high in pairwise(cuts):
-            best = order[low : min(high, low + _MOST_TRIED)]
-            yield self._distinct(
-                places[firsts[best]], places[latests[best]], lengths[best], scores[best]
-            )
+            yield self._distinct(zip(*(c[low:high] for c in columns), strict=True), spoken)
 
     def _extended(
         self, starts: Ints, group: Ints, total: Floats, length: int, term: Ints, worth: Floats
@@ -97,8 +100,8 @@ class Ranking:
         last = np.minimum(starts + length - 1, len(places) - 1)
         goes_on = places[last] - places[starts] == length - 1
         goes_on &= (last - starts == length - 1) & (term[last] != term[last - 1])
-        goes_on &= np.minimum(self._salience[places[starts]], self._salience[places[last]]) > _WEAK
-        goes_on &= self._utterance_of[places[last]] == self._utterance_of[places[starts]]
+        goes_on &= np.minimum(self._salience[starts], self._salience[last]) > _WEAK
+        goes_on &= self._utterance_of[last] == self._utterance_of[starts]
         last = last[goes_on]
         return (
             starts[goes_on],
@@ -107,40 +110,44 @@ class Ranking:
         )
 
     def _distinct(
-        self, firsts: Ints, latests: Ints, lengths: Ints, scores: Floats
+        self, ranked: Iterable[tuple[int, int, int, float]], spoken: list[int]
     ) -> Iterator[Phrase]:
         """The phrases that have no stem in common with a better one."""
         used: set[int] = set()
-        for first, latest, length, score in zip(
-            *(a.tolist() for a in (firsts, latests, lengths, scores)), strict=True
-        ):
-            stems = self._document.stems.ids[first : first + length].tolist()
+        for first, latest, length, score in ranked:
+            stems = spoken[first : first + length]
             if score > 0 and used.isdisjoint(stems):
-                spellings = [
-                    text for place in (first, latest) if (text := self._spelt(place, length))
-                ]
-                if spellings:
+                text = self._spelt(first, length)
+                # Prefer a lower-case spelling, because a capital may only mark the start of a
+                # sentence.
+                if latest != first and (not text or text[0].isupper()):
+                    other = self._spelt(latest, length)
+                    text = other if not text or (other and not other[0].isupper()) else text
+                if text:
                     used.update(stems)
-                    # Prefer a lower-case spelling, because a capital may only mark the start of a
-                    # sentence.
-                    yield Phrase(min(spellings, key=lambda text: text[0].isupper()), length, score)
+                    yield Phrase(text, length, score)
 
-    def _spelt(self, place: int, length: int) -> str:
-        """The text of some tokens, or an empty string if punctuation separates them."""
-        index = int(self._utterance_of[place])
+    def _spelt(self, start: int, length: int) -> str:
+        """The text of the tokens from one of the places, or nothing if punctuation splits them."""
+        index, place = self._utterance_of.item(start), self._places.item(start)
         words, text = self._document.words, self._document.speech[index]
-        tokens = [words.vocabulary[n] for n in words.ids[words.offsets[index] : place + length]]
+        layout, first = self._layout, words.offsets.item(index)
+        # Without a layout, the tokens are looked for from the start of the utterance.
+        if layout.found[place]:
+            low, high = layout.starts.item(place), layout.ends.item(place + length - 1)
+            line = layout.lines.item(index)
+            first, text = place, text[low - line : high - line]
+        said = words.ids[first : place + length].tolist()
+        tokens = list(map(words.vocabulary.__getitem__, said))
         position = len(tokens) - length
         folded = text.lower().replace("’", "'")
+        if len(folded) != len(text):
+            return " ".join(tokens[position:])
         begin = cursor = 0
         for number, token in enumerate(tokens):
-            at = folded.find(
-                token,
-                max(0, cursor - len(token) + 1)
-                if len(token) > 1 and not token.isascii()
-                else cursor,
-            )
-            if at < 0 or len(folded) != len(text):
+            # In scripts without spaces, a token may overlap the one before it.
+            at = folded.find(token, cursor if token.isascii() else max(0, cursor - len(token) + 1))
+            if at < 0:
                 return " ".join(tokens[position:])
             if number == position:
                 begin = at

@@ -1,13 +1,19 @@
 """Finds every run of tokens that could be a title, and spells it as the transcript does."""
 
 import re
-from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
 import segkit
 from segkit import Bools, Floats, Ints
+from segkit_plugins.languages.arrays import (
+    after,
+    before,
+    indices,
+    running_totals,
+)
 from segkit_plugins.languages.classes import (
     ING_FORM,
     LAST_NOUN,
@@ -18,7 +24,7 @@ from segkit_plugins.languages.classes import (
     PERSON,
 )
 from segkit_plugins.languages.layout import CAPITAL, DIGITS, GLUE, LOWER, SPACE, layout_of
-from segkit_plugins.titlers.word_classes import after, before, in_role, word_classes
+from segkit_plugins.titlers.word_classes import in_role, word_classes
 
 # The kinds of phrase, as in "book sale", "sale of books", "books and maps" and "selling books".
 PLAIN, LINKED, PAIRED, GERUND = KINDS = range(4)
@@ -57,9 +63,9 @@ class NounPhrases:
         opens, closes = ~before(goes_on), ~goes_on
         is_strong = (salience > _WEAK) & (letters != NUMBER) & (letters != MODIFIER)
         is_strong &= (self.layout.ends - self.layout.starts > 1) & ~in_role(document, "vague")
-        strong = np.concatenate(([0], np.cumsum(is_strong)))
+        strong = running_totals(is_strong)
 
-        firsts, lasts, starts = [], [], np.flatnonzero(may_start)
+        firsts, lasts, starts = [], [], indices(may_start)
         for extra in range(LONGEST_RUN):
             firsts.append(starts[may_end[starts + extra]])
             lasts.append(firsts[-1] + extra)
@@ -68,23 +74,28 @@ class NounPhrases:
         says = strong[last + 1] > strong[first]
         whole = says & opens[first] & closes[last]
 
-        # For each token, the last token of the whole phrase that follows it, after any article.
         end_from = np.full(len(letters) + 2, -1)
         end_from[first[whole]] = last[whole]
-        reach = np.where(after(self.article & close), end_from[2:], end_from[1:-1])
-        reach[~close] = -1
-        lefts = np.flatnonzero(whole & close[last])
+
+        def reach(tokens: Ints) -> Ints:
+            """The last token of the whole phrase that follows each, after any article, or -1."""
+            skips = self.article.take(tokens + 1, mode="wrap") & close.take(tokens + 1, mode="wrap")
+            return np.where(close[tokens], end_from[tokens + 1 + skips], -1)
+
+        lefts = indices(whole & close[last])
         joints = last[lefts] + 1
-        is_joined = (link | conjunction)[joints] & (reach[joints] >= 0)
+        ends = reach(joints)
+        is_joined = (link | conjunction)[joints] & (ends >= 0)
         # "Roof and the budget" is lopsided, and is usually two clauses.
         is_joined &= ~(conjunction & after(self.article))[joints]
-        is_joined &= reach[joints] - first[lefts] < LONGEST
-        is_joined &= document.stems.ids[reach[joints]] != document.stems.ids[last[lefts]]
+        is_joined &= ends - first[lefts] < LONGEST
+        is_joined &= document.stems.ids[ends] != document.stems.ids[last[lefts]]
         lefts, joints = lefts[is_joined], joints[is_joined]
-        gerunds = np.flatnonzero((letters == ING_FORM) & (reach >= 0) & ~before(glued))
+        gerunds = indices((letters == ING_FORM) & ~before(glued))
+        gerunds = gerunds[reach(gerunds) >= 0]
 
         self.first: Ints = np.concatenate((first, first[lefts], gerunds))
-        self.last: Ints = np.concatenate((last, reach[joints], reach[gerunds]))
+        self.last: Ints = np.concatenate((last, ends[is_joined], reach(gerunds)))
         self.kinds: Ints = np.concatenate(
             (
                 np.full(len(first), PLAIN),
@@ -116,10 +127,10 @@ class NounPhrases:
         goes_on = spaced & (leads & after(is_word) | after(labels)) & (stems != after(stems))
         return inside, (goes_on | glued) & inside & after(inside)
 
-    def spelt(self, uses: Ints) -> str:
+    def spelt(self, uses: Sequence[int]) -> str:
         """The most common spelling of some uses of one phrase, as it would be within a sentence."""
-        layout, spellings = self.layout, Counter[str]()
-        for use in uses[:_MOST_SPELLINGS].tolist():
+        layout, spellings = self.layout, []
+        for use in uses[:_MOST_SPELLINGS]:
             first, end = self.first[use], layout.ends[self.last[use]]
             signs = _SIGNS.match(layout.text, end)
             text = " ".join(
@@ -130,13 +141,12 @@ class NounPhrases:
                 # A word that only ever opens a sentence is a name if the next word has a capital.
                 if votes < 0 or (votes == 0 and not any(map(str.istitle, text.split()[1:2]))):
                     text = text[0].lower() + text[1:]
-            spellings[text] += 1
-        return spellings.most_common(1)[0][0]
+            spellings.append(text)
+        return max(spellings, key=spellings.count)
 
     @cached_property
     def capitals(self) -> Floats:
         """For each word: 1 if it mostly has a capital within sentences, -1 if not, or else 0."""
-        votes = np.where(
-            self.layout.shapes == LOWER, -1, ~self.layout.opens | (self.letters == PERSON)
-        )
+        is_lower = self.layout.shapes == LOWER
+        votes = (~is_lower & (~self.layout.opens | (self.letters == PERSON))) - 1.0 * is_lower
         return np.sign(np.bincount(self.document.words.ids, votes))

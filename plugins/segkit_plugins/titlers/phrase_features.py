@@ -1,12 +1,12 @@
 """Describes each topic's phrases with numbers, from which a network tells the best title."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from segkit import Bools, Floats, Ints
+from segkit_plugins.languages.arrays import before, grouped, indices, running_totals
 from segkit_plugins.languages.classes import MODIFIER, PERSON
 from segkit_plugins.languages.layout import (
     CAPITAL,
@@ -17,8 +17,9 @@ from segkit_plugins.languages.layout import (
     QUESTION,
     STOP,
 )
+from segkit_plugins.languages.vocabulary import WordRows, vocabulary_of
 from segkit_plugins.titlers.noun_phrases import KINDS, LONGEST, NounPhrases
-from segkit_plugins.titlers.word_classes import before, in_role
+from segkit_plugins.titlers.word_classes import in_role
 
 Table = NDArray[np.float32]
 # A hand-over such as "next is the roof" may fall this many words before a boundary.
@@ -40,7 +41,7 @@ class Lexicon(NamedTuple):
             in titles.
     """
 
-    rows: Mapping[str, int]
+    rows: WordRows
     values: Table
 
 
@@ -73,11 +74,6 @@ def _table(*columns: NDArray[Any]) -> Table:
     return np.array(columns, np.float32)
 
 
-def _sums(values: NDArray[Any]) -> NDArray[Any]:
-    """Running totals, so that the sum from a up to b is `sums[b] - sums[a]`."""
-    return np.concatenate((np.zeros(1, values.dtype), np.cumsum(values, dtype=values.dtype)))
-
-
 def _scrambled(numbers: Ints) -> NDArray[np.uint64]:
     """Numbers that look random, so that their sum identifies a set of them."""
     mixed = (numbers + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
@@ -91,28 +87,28 @@ class Features:
         self._phrases, self._salience = phrases, salience
         document = phrases.document
         self._stems = document.stems.ids
-        self._places = np.flatnonzero(phrases.named)
+        self._places = indices(phrases.named)
         self._known = None
         if lexicon is not None:
-            rows = [lexicon.rows.get(stem, 0) for stem in document.stems.vocabulary]
-            self._known = lexicon.values[rows]
-        sums = _sums(_scrambled(self._stems) * phrases.named)
-        self._keys = sums[phrases.last + 1] - sums[phrases.first]
-        named = _sums(phrases.named.astype(np.int64))
+            rows = lexicon.rows.of(vocabulary_of(document.stems).fingerprints())
+            self._known = lexicon.values.take(rows, 0)
+        sums = running_totals(_scrambled(self._stems.take(self._places)), np.uint64)
+        named = running_totals(phrases.named)
         self._first_places = named[phrases.first]
         self._lengths = named[phrases.last + 1] - self._first_places
+        self._keys = sums[self._first_places + self._lengths] - sums[self._first_places]
         self._settings = self._of_settings()
 
     def _of_settings(self) -> Table:
         """What surrounds each use of a phrase. The first `_CUES` rows say how it was brought up."""
         phrases, gaps = self._phrases, self._phrases.layout.gaps
         first, last = phrases.first, phrases.last
-        ends = np.concatenate(([-1], np.flatnonzero(gaps >= STOP), [len(gaps) - 1]))
+        ends = np.concatenate(([-1], indices(gaps >= STOP), [len(gaps) - 1]))
         sentence = np.searchsorted(ends, last)
 
         def distances(role: str) -> tuple[Ints, Ints]:
             """The number of words since the last word in a role, and until the next one."""
-            found = np.flatnonzero(in_role(phrases.document, role))
+            found = indices(in_role(phrases.document, role))
             cues = np.concatenate(([-_FAR], found, [len(gaps) + _FAR]))
             following = np.searchsorted(cues, first)
             return np.minimum(first - cues[following - 1], _FAR), cues[following] - first
@@ -146,8 +142,8 @@ class Features:
         ) | self._keys >> shift << np.uint64(3)
         uses = np.argsort(keys | rank.astype(np.uint64))
         first, last = phrases.first[uses], phrases.last[uses]
-        starts = np.flatnonzero(np.append(True, keys[uses][1:] != keys[uses][:-1]))
-        counts = np.diff(starts, append=len(uses))
+        starts = indices(np.append(True, keys[uses][1:] != keys[uses][:-1]))
+        counts = np.append(starts[1:], len(uses)) - starts
 
         def varies(values: Ints) -> NDArray[np.bool_]:
             return np.asarray(
@@ -160,7 +156,7 @@ class Features:
             & varies(np.where(phrases.closes[uses], -1 - last, stems.take(last + 1, mode="clip")))
             & (counts > 2)
         )
-        kept = np.flatnonzero(stands & phrases.says_something[uses[starts]])
+        kept = indices(stands & phrases.says_something[uses[starts]])
         best = uses[starts[kept]]
         owner, low, high = topic[best], edges[topic[best]], edges[topic[best] + 1]
 
@@ -176,7 +172,7 @@ class Features:
         ).take(kept, 1)
         width, here = len(settings), counts[kept]
         earliest, latest = (f.reduceat(first, starts)[kept] for f in (np.minimum, np.maximum))
-        _, same = np.unique(self._keys[uses[starts]], return_inverse=True)
+        _, same, _ = grouped(self._keys[uses[starts]])
         own = here / np.bincount(same, counts)[same[kept]]
         of_uses = _table(
             np.log(here),
@@ -198,6 +194,12 @@ class Features:
         is_common = self._is_common_word(best)
         return Candidates(owner, here, own, is_common, means[0], most[1], features.T, uses, offsets)
 
+    def stems_of(self, chosen: Ints) -> list[frozenset[int]]:
+        """The stems of the words that name something, in each of some phrases."""
+        stems, low = self._stems.take(self._places).tolist(), self._first_places[chosen]
+        spans = zip(low.tolist(), (low + self._lengths[chosen]).tolist(), strict=True)
+        return [frozenset(stems[start:end]) for start, end in spans]
+
     def _is_common_word(self, best: Ints) -> Bools:
         phrases, first = self._phrases, self._phrases.first[best]
         if self._known is None:
@@ -213,10 +215,12 @@ class Features:
         total = words.take(low, 0)
         most = total.copy()
         for extra in range(1, LONGEST):
-            longer = np.flatnonzero(lengths > extra)
+            longer = indices(lengths > extra)
+            if not len(longer):
+                break
             more = words.take(low[longer] + extra, 0)
-            total[longer] += more
-            most[longer] = np.maximum(most[longer], more)
+            total[longer] = total.take(longer, 0) + more
+            most[longer] = np.maximum(most.take(longer, 0), more)
         return total.T / lengths.astype(np.float32), most.T
 
     def _words(self, edges: Ints) -> Table:
@@ -224,15 +228,14 @@ class Features:
         phrases, places, layout = self._phrases, self._places, self._phrases.layout
         stems, types = self._stems[places], len(phrases.document.stems.vocabulary)
         topic = np.searchsorted(edges, places, "right") - 1
-        terms, first, term, counts = np.unique(
-            topic * types + stems, return_index=True, return_inverse=True, return_counts=True
-        )
-        owner, stem = np.divmod(terms, types)
+        first, term, counts = grouped(topic * types + stems)
+        owner, stem = topic[first], stems[first]
+        terms = owner * types + stem
         everywhere, size = np.bincount(stems, minlength=types)[stem], np.diff(edges)[owner]
         elsewhere = (everywhere - counts + 1) / (edges[-1] - size + _UNSEEN)
         handed = ((topic + 1) * types + stems)[edges[topic + 1] - places <= _HANDOVER]
         handed = np.append(np.sort(handed), len(edges) * types)
-        previous = (terms - types).clip(0)
+        previous = np.maximum(terms - types, 0)
         earlier = np.minimum(np.searchsorted(terms, previous), len(terms) - 1)
 
         def fraction(values: NDArray[Any]) -> Floats:
@@ -257,10 +260,10 @@ class Features:
         own = []
         if self._known is not None:
             columns += [
-                *self._known[stem].T,
+                *self._known.take(stem, 0).T,
                 fraction((layout.shapes == CAPITAL) & ~layout.opens),
                 fraction(self._salience),
             ]
             own = [layout.shapes[places] == shape for shape in (MIXED, DIGITS)]
             own += [phrases.letters[places] == letter for letter in (MODIFIER, PERSON)]
-        return np.ascontiguousarray(_table(*_table(*columns).take(term, 1), *own).T)
+        return np.column_stack((_table(*columns).T.take(term, 0), *own))

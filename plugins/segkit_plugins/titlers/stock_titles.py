@@ -23,29 +23,29 @@ def stock_titles(document: segkit.Document, segment: segkit.Segment) -> Iterator
         tokens = words.ids[max(low, start) : min(high, end)].tolist()
         return f" {' '.join(map(words.vocabulary.__getitem__, tokens))} "
 
-    def fits(limits: Mapping[bool, tuple[int, float]], text: str, role: str) -> bool:
-        most, fraction = limits[bool(_after_any(listed.get(role, ()), text))]
-        return bool(0 < high - low <= min(most, fraction * total))
+    def fits(limits: Mapping[bool, tuple[int, float]], start: int, role: str) -> bool:
+        plain, cued = (min(most, part * total) for most, part in (limits[False], limits[True]))
+        if not plain < high - low <= cued:
+            return bool(0 < high - low <= plain)
+        return bool(_after_any(listed.get(role, ()), said(start, start + _EDGE_WORDS)))
 
-    if low == 0 and fits(_INTRODUCTION, said(0, _EDGE_WORDS), "greeting"):
+    if low == 0 and fits(_INTRODUCTION, 0, "greeting"):
         yield from listed.get("introduction", ())
-    if high == total and fits(_CLOSING, said(high - _EDGE_WORDS, high), "farewell"):
+    if high == total and fits(_CLOSING, high - _EDGE_WORDS, "farewell"):
         yield from listed.get("closing", ())
     if low > total / 3 and high > _LATE * total:
         rest = _after_any(listed.get("asking", ()), said(low, low + _INVITATION_WORDS))
+        if not rest:
+            return
         # "Any questions? Then the next item is..." only ends the topic before.
-        rest += said(low + _INVITATION_WORDS, low + 2 * _INVITATION_WORDS) if rest else ""
+        rest += said(low + _INVITATION_WORDS, low + 2 * _INVITATION_WORDS)
         moves_on = _after_any(document.language.transitions.get("move", ()), rest)
         asked = "".join(document.speech[segment.start_index : segment.end_index]).count("?")
-        if (
-            rest
-            and not moves_on
-            and asked >= max(_FEWEST_QUESTIONS, (high - low) / _WORDS_A_QUESTION)
-        ):
+        if not moves_on and asked >= max(_FEWEST_QUESTIONS, (high - low) / _WORDS_A_QUESTION):
             yield from listed.get("questions", ())
 
 
 def _after_any(phrases: Iterable[str], text: str) -> str:
     """The text from the space after one of the phrases, or nothing if it has none of them."""
-    found = (text.partition(f" {phrase} ")[1:] for phrase in phrases)
-    return next((f" {rest}" for match, rest in found if match), "")
+    found = next((phrase for phrase in phrases if f" {phrase} " in text), None)
+    return "" if found is None else " " + text.partition(f" {found} ")[2]

@@ -1,7 +1,7 @@
 """Each token's class, from the language or guessed from its word lists, and without people."""
 
 import re
-from collections.abc import Container
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,14 @@ from numpy.typing import NDArray
 
 import segkit
 from segkit import Bools
+from segkit_plugins.languages.arrays import (
+    after,
+    before,
+    grouped,
+)
 from segkit_plugins.languages.classes import LAST_NOUN, MODIFIER, NOUN, NUMBER, OTHER, PERSON
 from segkit_plugins.languages.layout import CAPITAL, DIGITS, GLUE, LOWER, layout_of
+from segkit_plugins.languages.vocabulary import vocabulary_of
 
 Letters = NDArray[Any]
 # What follows a name in a speaker's label, as in "Ana Ruiz (Acme)", may well be a subject.
@@ -20,26 +26,14 @@ _NAME = re.compile(r"[^(|,\[@/]*")
 _SURNAMES = 3
 
 
-def among(document: segkit.Document, listed: Container[str]) -> Bools:
+def among(document: segkit.Document, listed: Iterable[str]) -> Bools:
     """Shape (tokens,): whether each token is listed."""
-    vocabulary = document.words.vocabulary
-    found = np.fromiter(map(listed.__contains__, vocabulary), np.bool_, len(vocabulary))
-    return found[document.words.ids]
+    return vocabulary_of(document.words).among(listed).take(document.words.ids)
 
 
 def in_role(document: segkit.Document, role: str) -> Bools:
     """Shape (tokens,): whether each token has a role in the language's `title_words`."""
-    return among(document, frozenset(document.language.title_words.get(role, ())))
-
-
-def before(values: NDArray[Any]) -> NDArray[Any]:
-    """For each token, the value of the one before it. The first gets the last one's."""
-    return np.concatenate((values[-1:], values[:-1]))
-
-
-def after(values: NDArray[Any]) -> NDArray[Any]:
-    """For each token, the value of the one after it. The last gets the first one's."""
-    return np.concatenate((values[1:], values[:1]))
+    return among(document, document.language.title_words.get(role, ()))
 
 
 def word_classes(document: segkit.Document) -> Letters:
@@ -52,12 +46,14 @@ def word_classes(document: segkit.Document) -> Letters:
     is_capital = layout.shapes == CAPITAL
     addressed = before(in_role(document, "address")) & is_capital & ~layout.opens
     # A word that is also written in lower case is no name, unless nothing has capitals.
-    is_common = (
-        np.bincount(ids, layout.shapes == LOWER)[ids]
-        > is_capital.any() * np.bincount(ids, is_capital)[ids] / 2
+    types, has_capitals = len(document.words.vocabulary), is_capital.any()
+    lower, capital, called = (
+        np.bincount(ids[chosen], minlength=types)
+        for chosen in (layout.shapes == LOWER, is_capital, addressed)
     )
-    is_person = (letters == PERSON) | (np.bincount(ids, addressed) > 0)[ids] & ~is_common
-    is_speaker = among(document, _speakers_names(document)) & ~(is_common & is_capital.any())
+    is_common = lower > capital / 2
+    is_person = (letters == PERSON) | ((called > 0) & ~is_common).take(ids)
+    is_speaker = among(document, _speakers_names(document)) & ~(is_common & has_capitals).take(ids)
     is_person |= is_speaker
     for _ in range(_SURNAMES):
         is_person |= before(is_person & (layout.gaps <= GLUE)) & is_capital
@@ -76,7 +72,7 @@ def _speakers_names(document: segkit.Document) -> set[str]:
 
 def _ends_as(document: segkit.Document, role: str) -> Bools:
     endings, words = document.language.title_words.get(role, ()), document.words
-    return np.array([word.endswith(endings) for word in words.vocabulary], np.bool_)[words.ids]
+    return vocabulary_of(words).ending(*endings).take(words.ids)
 
 
 def _guessed(document: segkit.Document) -> Letters:
@@ -102,7 +98,7 @@ def _guessed(document: segkit.Document) -> Letters:
     )
     is_adjective = _ends_as(document, "adjective")
     pairs = document.stems.ids * len(ids) + after(document.stems.ids)
-    _, pair, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+    _, pair, counts = grouped(pairs)
     recurs = counts[pair] > np.maximum(
         1 + ("adjective" in listed), np.minimum(uses, after(uses)) / 4
     )

@@ -146,5 +146,5 @@ def test_any_text_can_be_titled_and_its_tokens_are_found(code):
 
 def test_the_models_are_small():
     plugins = Path(segkit_plugins.__file__).parent
-    models = plugins / "titlers/phrase-ranker.npz", plugins / "languages/english-tagger.npz"
-    assert sum(path.stat().st_size for path in models) < 400_000
+    models = plugins / "titlers/phrase-ranker.npy", plugins / "languages/english-tagger.npy"
+    assert sum(path.stat().st_size for path in models) < 700_000
