@@ -49,7 +49,7 @@ class Utterance:
 
 
 def _as_utterances(items: Iterable[Utterance | str]) -> tuple[Utterance, ...]:
-    utterances = tuple(Utterance(item) if isinstance(item, str) else item for item in items)
+    utterances = tuple([Utterance(item) if isinstance(item, str) else item for item in items])
     if strays := set(map(type, utterances)) - {Utterance}:
         raise InputError(f"an utterance must be text or an Utterance, not {strays.pop().__name__}")
     return utterances

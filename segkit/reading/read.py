@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -35,6 +37,7 @@ Readable: TypeAlias = str | os.PathLike[str] | Source
 Meeting: TypeAlias = Readable | Transcript | Iterable[Any]
 
 _LONGEST_NAME = 255
+_END: Any = object()
 
 
 def as_source(path: Readable) -> Source:
@@ -185,7 +188,8 @@ def read_file(
     source: Source, chosen: CorpusReader | None, wanted: Callable[[str], bool], hints: Hints
 ) -> Iterator[Transcript]:
     """The wanted transcripts of one file."""
-    reader = chosen or recognised(source)
+    with _collector_paused(source):
+        reader = chosen or recognised(source)
     if is_collection(source) and not (reader and reader.recognises(source)):
         raise NotATranscript(
             f"{source.name}: is a zip inside the input; unpack it, or name it as a .zip"
@@ -203,12 +207,34 @@ def _read(
     id_for = partial(with_folder, path=source.name)
     with blame(reader):
         try:
-            for transcript in reader.read_named(source, lambda name: wanted(id_for(name))):
+            with _collector_paused(source):
+                transcripts = iter(reader.read_named(source, lambda name: wanted(id_for(name))))
+            while True:
+                with _collector_paused(source):
+                    transcript = next(transcripts, _END)
+                if transcript is _END:
+                    return
                 if (meeting := id_for(transcript.id)) != transcript.id:
                     transcript = attrs.evolve(transcript, id=meeting)
                 yield _noting_damage(transcript) if source.is_damaged else transcript
         except InputError as error:
             raise with_likely_cause(error, source, reader) from None
+
+
+@contextmanager
+def _collector_paused(source: Source) -> Iterator[None]:
+    """Keep the garbage collector from searching a reader's many objects again and again.
+
+    It stays on while a recording is transcribed, which takes long.
+    """
+    pauses = gc.isenabled() and not source.is_recording
+    if pauses:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if pauses:
+            gc.enable()
 
 
 def _noting_damage(transcript: Transcript) -> Transcript:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 # To embed in other patterns: `[H:]M:S[.fraction]`, with no group of its own.
@@ -9,7 +10,9 @@ CLOCK = r"(?:-?\d{1,6}:)?-?\d{1,6}:-?\d{1,2}(?:[.,]\d{1,9})?"
 
 MILLISECONDS_IN = {"ms": 1, "s": 1000, "min": 60_000}
 
-_CLOCK = re.compile(CLOCK)
+Kind = Literal["number", "seconds", "pair", "clock", "day", "date"]
+
+_CLOCK = re.compile(r"((?:-?\d{1,6}:)?-?\d{1,6}):-?(\d\d?)(?:[.,](\d{1,9}))?")
 # These are compiled when first used, since subtitles need none of them.
 _NUMBER = r"([-+]?(?:\d{1,19}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d\d?)?) ?(ms|s|sec|min)?"
 # A length with units, such as `1h02m03s`, `PT2M3.5S` or `2分03秒`.
@@ -34,7 +37,7 @@ class Time(NamedTuple):
     """
 
     amount: float
-    kind: Literal["number", "seconds", "pair", "clock", "day", "date"]
+    kind: Kind
     frames: int | None = None
 
 
@@ -82,14 +85,20 @@ def seconds(clock: str, *, whole_milliseconds: bool = False) -> float:
     Raises:
         ValueError: It is no clock time, or a field is past 59 where it cannot be.
     """
-    if not _CLOCK.fullmatch(clock):
-        raise ValueError(f"{clock!r} is not a clock time")
-    whole, _, fraction = clock.replace("-", "").replace(",", ".").partition(".")
-    total, *smaller = map(int, whole.split(":"))
-    for field in smaller:
+    if match := _CLOCK.fullmatch(clock):
+        larger, second, fraction = match.groups("")
+        if whole_milliseconds:
+            fraction = fraction.zfill(3)
+        minutes, ticks, per_second = _minutes(larger), int(second + fraction), 10 ** len(fraction)
         # Writers that round 59.9996 up give a 60.
-        if field > 60:
-            raise ValueError(f"{clock!r} is not a clock time")
-        total = total * 60 + field
-    value = float(f"{total}.{fraction.zfill(3) if whole_milliseconds else fraction}")
-    return -value if "-" in clock else value
+        if minutes is not None and ticks < 61 * per_second:
+            value = (60 * minutes * per_second + ticks) / per_second
+            return -value if "-" in clock else value
+    raise ValueError(f"{clock!r} is not a clock time")
+
+
+@lru_cache(maxsize=256)
+def _minutes(fields: str) -> int | None:
+    """`[H:]M` in minutes, or None if it cannot be. Many times in a row have the same."""
+    hours, _, minutes = fields.replace("-", "").rpartition(":")
+    return None if hours and int(minutes) > 60 else 60 * int(hours or 0) + int(minutes)

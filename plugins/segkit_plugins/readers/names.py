@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 import attrs
@@ -16,7 +16,7 @@ UNKNOWN = ""
 _MACHINE = re.compile(
     r"\s*(?:\[(speaker[ _]?\d+)\]:?|\(speaker (\d+|\?)\)|(speaker[ _]?\d+):)\s*", re.IGNORECASE
 )
-_PREFIX = re.compile(r"(?:>> ?|- ?)?(\S.{0,99}?) ?(?::(?:\s|$)|：)", re.DOTALL)
+_PREFIX = re.compile(r"(?:>> ?|- ?)?(\S.{0,99}?) ?(?::(?:\s|$)|：)\s*+(.*)", re.DOTALL)
 _ASIDE = re.compile(r"\(.*\)|\[[^\[\]]*\]| [|/@–—-] .*")
 _SOUND = re.compile(r"[\[(♪].*[\])♪]")
 _SENTENCE_MARK = re.compile(r"[!?;:\"“”…，。！？、]|[说說是]$")
@@ -53,14 +53,15 @@ def split_speakers(texts: Sequence[str]) -> list[Labelled]:
 
     The file as a whole decides which prefixes are names. Any other stays in the text.
     """
-    machine = [machine_label(text) for text in texts]
-    if are_bracketed(texts):
+    machine = [machine_label(text) for text in texts] if any(map(_MACHINE.match, texts)) else []
+    if machine and are_bracketed(texts):
         return [m or Labelled(UNKNOWN, text) for text, m in zip(texts, machine, strict=True)]
-    prefixed = [prefix_of(text) for text in texts]
+    prefixed = list(map(prefix_of, texts))
     names = _names(prefixed)
     return [
-        label or (split if split.speaker in names else Labelled(None, text))
-        for text, label, split in zip(texts, machine, prefixed, strict=True)
+        label
+        or (split if split.speaker in names or split.speaker is None else Labelled(None, text))
+        for text, label, split in zip_longest(texts, machine, prefixed)
     ]
 
 
@@ -92,8 +93,8 @@ def prefix_of(text: str) -> Labelled:
     match = _PREFIX.match(text) if ":" in text or "：" in text else None
     if match is None:
         return Labelled(None, text)
-    name = match[1][1:-1] if match[1][0] == "[" and match[1][-1] == "]" else match[1]
-    return Labelled(name, text[match.end() :].lstrip())
+    name, rest = match.groups()
+    return Labelled(name[1:-1] if name[0] == "[" and name[-1] == "]" else name, rest)
 
 
 def is_labelled(text: str) -> bool:
@@ -142,7 +143,7 @@ def _full_names(speakers: Sequence[str | None]) -> dict[str, str]:
         given = re.sub(r"^\w{2,4}\. ", "", plain[others[0]].rpartition(", ")[2])
         if first == given.partition(" ")[0]:
             full[short] = others[0]
-    exchanges = set(pairwise(speakers))
+    exchanges = set(pairwise(speakers)) if full else set()
     return {a: b for a, b in full.items() if not exchanges & {(a, b), (b, a)}}
 
 
@@ -175,7 +176,7 @@ def is_clause(prefix: str) -> bool:
 
 
 def _names(lines: Sequence[Labelled]) -> set[str]:
-    counts = Counter(name for name, _ in lines if name and "。" not in name)
+    counts = Counter([name for name, _ in lines if name and "。" not in name])
     possible = {name for name in counts if not is_clause(name)}
     spelt = {name for name in possible if looks_like_name(name)}
     likely = spelt | {name for name in possible if counts[name] > 1}
@@ -191,6 +192,8 @@ def _names(lines: Sequence[Labelled]) -> set[str]:
 
 def _names_of_turns(lines: Sequence[Labelled], likely: set[str], counts: Counter[str]) -> set[str]:
     """The names in a file that labels only the start of a turn, if it is such a file."""
+    if not likely:
+        return set()
     # After a name a sentence begins; after another colon it mostly goes on in lower case.
     cased = 5 * sum(text[:1].isupper() for _, text in lines) >= len(lines)
     turns = Counter(

@@ -29,6 +29,7 @@ _CLAUSE_MARKS = ",;:…—，、；：،"
 _HAN = "\u3041-\u30ff\u3400-\u9fff"
 _THAI = "\u0e01-\u0e30\u0e32\u0e33\u0e40-\u0e46"
 _REST = f"[^ {_HAN}{_THAI}]"
+_PERHAPS_UNSPACED = "[^\0-\u0e00\u2000-\u2bff]"  # This is far quicker to compile.
 _WORD = f"[{_HAN}]{{1,2}}{_REST}*|(?:[{_THAI}]{_REST}*){{1,4}}|{_REST}+"
 
 
@@ -59,7 +60,7 @@ def regroup(pieces: Iterable[segkit.Utterance], breaks: Iterable[int] = ()) -> R
         InputError: There is far more speech than any recording holds.
     """
     given = list(pieces)
-    if sum(len(piece.text) for piece in given) > MAX_CHARACTERS:
+    if sum([len(piece.text) for piece in given]) > MAX_CHARACTERS:
         raise segkit.InputError(f"holds more than the limit of {MAX_CHARACTERS:,} characters")
     speech = _Speech(given)
     forced = [speech.offset_of(index) for index in breaks]
@@ -70,8 +71,10 @@ def regroup(pieces: Iterable[segkit.Utterance], breaks: Iterable[int] = ()) -> R
     if len(sentences) == MAX_SENTENCES:
         raise segkit.InputError(f"holds more than the limit of {MAX_SENTENCES:,} utterances")
     edges = sorted({0, size + 1, *forced, *speech.turns(), *sentences})
-    cuts = [cut for low, high in pairwise(edges) for cut in speech.runs(low, high)]
-    utterances = list(speech.utterances([*cuts, size + 1]))
+    # A word has a character at least, so a shorter stretch needs no further cut.
+    long = [(low, high) for low, high in pairwise(edges) if high - low > MAX_WORDS]
+    cuts = sorted(edges + [cut for low, high in long for cut in speech.runs(low, high)])
+    utterances = list(speech.utterances(cuts))
     return Regrouped(utterances, [bisect_left(cuts, offset) for offset in forced])
 
 
@@ -146,12 +149,14 @@ class _Speech:
                 yield offset
 
     def runs(self, low: int, high: int) -> Iterator[int]:
-        """Cut at `low`, and as often before `high` as keeps each utterance within MAX_WORDS."""
-        yield low
+        """Cut between `low` and `high` as often as keeps each utterance within MAX_WORDS."""
         stretch = self.text[low:high]
-        if len(stretch) <= MAX_WORDS or (stretch.isascii() and stretch.count(" ") < MAX_WORDS):
+        if not stretch.isascii() and re.search(_PERHAPS_UNSPACED, stretch):
+            words = [low + word.start() for word in re.finditer(_WORD, stretch)]
+        elif stretch.count(" ") < MAX_WORDS:
             return
-        words = [low + word.start() for word in re.finditer(_WORD, stretch)]
+        else:
+            words = [low + word.start() for word in re.finditer("[^ ]+", stretch)]
         if len(words) <= MAX_WORDS:
             return
         done = 0
@@ -178,6 +183,11 @@ class _Speech:
         has_data = any(piece.data for piece in pieces)
         for index, (low, high) in enumerate(pairwise(cuts)):
             first, following = firsts[index], firsts[index + 1]
+            text, piece = self.text[low:high].rstrip(), pieces[first]
+            is_whole = low == offsets[first] and high == offsets[first + 1] and text == piece.text
+            if is_whole and piece.start is not None and piece.end is not None:
+                yield piece
+                continue
             start, start_estimated = starts[index]
             end, end_estimated = None, False
             if high != offsets[following]:
@@ -192,7 +202,7 @@ class _Speech:
                 if start is not None and end < start:
                     end, end_estimated = start, True
             yield segkit.Utterance(
-                self.text[low:high].rstrip(),
+                text,
                 start,
                 end,
                 pieces[first].speaker,
@@ -237,7 +247,7 @@ class _Speech:
             piece = self.pieces[index]
             if piece.end is not None:
                 places.append(self.offsets[index + 1] - 1)
-                times.append(min(piece.end, ceiling))
+                times.append(ceiling if ceiling < piece.end else piece.end)
             if piece.start is not None:
                 ceiling = piece.start
                 places.append(self.offsets[index])

@@ -7,9 +7,9 @@ _SPACED = ".!?…‼⁇⁈⁉\u037e։؟۔।॥።፧။។"
 _UNSPACED = "。！？｡"
 MARKS = tuple(_SPACED + _UNSPACED)
 _CLOSERS = "\"'”’“»«)\\]」』）】》"
-_END = re.compile(
-    rf"([{_SPACED}{_UNSPACED}]++)((?:[{_CLOSERS}]| »(?= ))*+)( ?)(?![{_SPACED}{_UNSPACED}])"
-)
+_MARK = f"[{_SPACED}{_UNSPACED}]"
+# A pattern that opens with a single character, and not with a repeat, is found far sooner.
+_END = re.compile(rf"({_MARK}{_MARK}*+)((?:[{_CLOSERS}]| »(?= ))*+)( ?)(?!{_MARK})")
 _CAPITALISED_OPENER = re.compile(
     r"(?:All|Also|And|Any|But|He|How|I|If|It|Let|Next|No|Now|OK|Okay|Right|She|So|Thanks|That|The"
     r"|Then|There|They|This|We|Well|What|Why|Yeah|Yes|You)\b(?!\.)"

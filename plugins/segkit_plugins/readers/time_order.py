@@ -10,7 +10,7 @@ from math import prod
 from statistics import median
 
 import segkit
-from segkit_plugins.readers.clock import Time
+from segkit_plugins.readers.clock import Kind
 from segkit_plugins.readers.regroup import SPEECH_RATE
 
 # A product may list a turn after one that began this many seconds later.
@@ -19,13 +19,17 @@ _MOST_STRAYS_IN_A_ROW = 50
 # A first or last time is mistyped if it lies this many seconds from all the others.
 _FAR_OFF = 3000
 
+# The fields of a `Time`. A plain tuple is much quicker to make.
+Written = tuple[float, Kind, int | None]
+
 
 class Span:
     """A row that has a start, with the characters that are spoken until the next such row."""
 
-    def __init__(self, index: int, start: Time, end: Time | None, speaker: str | None):
-        self.index, self.written, self.written_end, self.speaker = index, start, end, speaker
-        self.start, self.end = start.amount, end.amount if end else None
+    def __init__(self, index: int, start: Written, end: Written | None, speaker: str | None):
+        self.index, self.speaker = index, speaker
+        self.start, self.kind, self.frames = start
+        self.end, self.end_kind, self.end_frames = end or (None, self.kind, None)
         self.size, self.shift = 0, 0.0
         self.stray = self.end_estimated = False
 
@@ -46,7 +50,7 @@ class Span:
 
 def mend_order(spans: Sequence[Span], in_order: bool, of_day: bool) -> list[str]:
     """Change the times that contradict the order of the file, and return the findings."""
-    falls = [index for index in range(1, len(spans)) if _falls(spans, index, in_order)]
+    falls = [index for index, (a, b) in enumerate(pairwise(spans), 1) if _falls(a, b, in_order)]
     lanes = [spans] if in_order or not falls else _lanes(spans, falls)
     restarts: list[Span] = []
     for lane in lanes if falls else ():
@@ -70,8 +74,7 @@ def mend_order(spans: Sequence[Span], in_order: bool, of_day: bool) -> list[str]
     return findings
 
 
-def _falls(spans: Sequence[Span], index: int, in_order: bool) -> bool:
-    last, span = spans[index - 1], spans[index]
+def _falls(last: Span, span: Span, in_order: bool) -> bool:
     # A recogniser that gives one piece for each window starts them all at zero.
     is_new_window = in_order and span.start == last.start == 0 and (last.end or 0) > 5
     return span.start < last.start or is_new_window
@@ -164,7 +167,7 @@ class _Walk:
 
     def _is_behind(self, index: int) -> bool:
         if self._kept[-1] == index - 1:
-            return _falls(self._spans, index, self._in_order)
+            return _falls(self._spans[index - 1], self._spans[index], self._in_order)
         return self._spans[index].start < self._spans[self._kept[-1]].start
 
     def _explain(self, index: int) -> int:

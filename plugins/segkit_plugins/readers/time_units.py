@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 import segkit
-from segkit_plugins.readers.clock import MILLISECONDS_IN, Time
+from segkit_plugins.readers.clock import MILLISECONDS_IN, Kind
 from segkit_plugins.readers.time_order import Span
 
 _HOUR = 3600
@@ -26,8 +26,8 @@ def to_seconds(
     spans: Sequence[Span], unit: str | None, usual_unit: str | None, remedy: str
 ) -> tuple[float, list[str]]:
     """Convert the spans to seconds. Return the seconds in a bare number, and the findings."""
-    times = [time for span in spans for time in (span.written, span.written_end) if time]
-    kinds, findings = {time.kind for time in times}, list[str]()
+    kinds = {span.kind for span in spans} | {span.end_kind for span in spans}
+    findings: list[str] = []
     in_hours = unit == "min"
     if "pair" in kinds and not unit and _are_hours_and_minutes(spans):
         in_hours = True
@@ -37,26 +37,29 @@ def to_seconds(
             unit = _unit_by_rate(spans, usual_unit, remedy, findings)
         # Among clock times, only small numbers and fractions are clearly seconds.
         elif not usual_unit:
-            numbers = [time.amount for time in times if time.kind == "number"]
+            numbers = [span.start for span in spans if span.kind == "number"]
+            numbers += [s.end for s in spans if s.end is not None and s.end_kind == "number"]
             if max(numbers) >= 60 and not any(number % 1 for number in numbers):
                 raise UnclearUnit("seconds or milliseconds")
     milliseconds = MILLISECONDS_IN[unit or usual_unit or "s"]
-    frames = [time.frames for time in times if time.frames is not None]
+    frames = [span.frames for span in spans if span.frames is not None]
+    frames += [span.end_frames for span in spans if span.end_frames is not None]
     frame_rate = next(rate for rate in _FRAME_RATES if rate > max(frames, default=0))
     if frames:
         findings.append(f"read the timecodes at {frame_rate} frames a second")
 
-    def convert(time: Time) -> float:
-        if time.kind == "number":
-            return time.amount if milliseconds == 1000 else time.amount * milliseconds / 1000
-        if time.kind == "pair" and (in_hours or "day" in kinds):
-            return time.amount * 60
-        return time.amount + (time.frames or 0) / frame_rate
+    def convert(amount: float, kind: Kind, frames: int | None) -> float:
+        if kind == "number":
+            return amount if milliseconds == 1000 else amount * milliseconds / 1000
+        if kind == "pair" and (in_hours or "day" in kinds):
+            return amount * 60
+        return amount + (frames or 0) / frame_rate
 
     if frames or milliseconds != 1000 or "pair" in kinds:
         for span in spans:
-            span.start = convert(span.written)
-            span.end = convert(span.written_end) if span.written_end else None
+            span.start = convert(span.start, span.kind, span.frames)
+            if span.end is not None:
+                span.end = convert(span.end, span.end_kind, span.end_frames)
     return milliseconds / 1000, findings
 
 
@@ -76,7 +79,7 @@ def _speech_rate(spans: Sequence[Span]) -> tuple[float, float] | None:
 
 def _are_hours_and_minutes(spans: Sequence[Span]) -> bool:
     """Whether times such as `14:05` leave too little time for the speech as minutes and seconds."""
-    if any(span.written.kind != "pair" for span in spans) or not (measured := _speech_rate(spans)):
+    if any(span.kind != "pair" for span in spans) or not (measured := _speech_rate(spans)):
         return False
     starts = [span.start for span in spans]
     # Speech has about 15 characters a second. A late first time is further evidence.
@@ -88,7 +91,7 @@ def _unit_by_rate(
     spans: Sequence[Span], usual: str | None, remedy: str, findings: list[str]
 ) -> str:
     """Speech has 3 to 25 characters a second, so its rates in the two units lie far apart."""
-    numbers = [time for span in spans for time in (span.start, span.end) if time is not None]
+    numbers = [span.start for span in spans] + [span.end for span in spans if span.end is not None]
     is_whole = not any(number % 1 for number in numbers)
     if min(numbers) > 1000 * _EARLIEST_UNIX_TIME:
         usual = "ms"
@@ -128,7 +131,7 @@ def count_from_first(
     """
     if not spans:
         return []
-    kinds = {span.written.kind for span in spans}
+    kinds = {span.kind for span in spans}
     opening = [span.start for span in spans[:3]]
     is_dated = "date" in kinds or median(opening) > _EARLIEST_UNIX_TIME
     is_known = bool(of_day) or "day" in kinds

@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import segkit
-from segkit_plugins.readers.clock import Time, parse_time
+from segkit_plugins.readers.clock import Kind, Time, parse_time
 from segkit_plugins.readers.regroup import SPEECH_RATE
-from segkit_plugins.readers.time_order import Span, mend_order
+from segkit_plugins.readers.time_order import Span, Written, mend_order
 from segkit_plugins.readers.time_units import UnclearUnit, count_from_first, to_seconds
 
 # An end is mistyped if it lies this many seconds past the next start, or past the last speech.
@@ -74,6 +74,7 @@ def read_times(
     *,
     unit: str | None = None,
     usual_unit: str | None = None,
+    kind: Kind = "number",
     of_day: bool | None = None,
     in_order: bool = False,
     remedy: str = "write the times in seconds or as H:MM:SS",
@@ -86,6 +87,7 @@ def read_times(
         unit: The unit of bare numbers, if it is certain: "s", "ms" or "min".
         usual_unit: The unit that the format normally has. It holds unless only another unit gives
             a plausible rate of speech. With neither argument, an unclear unit is an error.
+        kind: "clock" if the numbers are clock times that have already been parsed.
         of_day: Whether clock times are times of day. By default the times themselves tell.
         in_order: The rows are certainly in spoken order, so no start may fall.
         remedy: What the user can do about an unclear unit.
@@ -97,15 +99,16 @@ def read_times(
     try:
         spans: list[Span] = []
         for index, row in enumerate(rows):
-            if row.start is not None:
-                end = None if row.end is None else _parsed(row.end)
-                spans.append(Span(index, _parsed(row.start), end, row.speaker))
+            text, start, end, speaker, _ = row
+            if start is not None:
+                ending = None if end is None else _parsed(end, kind)
+                spans.append(Span(index, _parsed(start, kind), ending, speaker))
             if spans:
-                spans[-1].size += len(row.text.strip())
+                spans[-1].size += len(text.strip())
         try:
             scale, findings = to_seconds(spans, unit, usual_unit, remedy)
         except UnclearUnit as error:
-            row = rows[max(spans, key=lambda span: span.written.amount).index]
+            row = rows[max(spans, key=lambda span: span.start).index]
             shown = f"{row.start.amount:.15g}" if isinstance(row.start, Time) else row.start
             cause = f"cannot tell whether times such as {shown} are {error}; {remedy}"
             raise ValueError(cause) from None
@@ -118,11 +121,13 @@ def read_times(
             span = by_row.get(index, span)
             shifts.append(0.0 if span is None else None if span.stray else span.shift)
             if span and span.index == index:
-                times = span.start, span.end, row.speaker, span.stray, span.end_estimated
-                pieces.append(segkit.Utterance(row.text, *times))
+                piece = segkit.Utterance(
+                    row.text, span.start, span.end, span.speaker, span.stray, span.end_estimated
+                )
             else:
                 lone_end = _lone_end(row, scale, shifts[-1])
-                pieces.append(segkit.Utterance(row.text, None, lone_end, row.speaker))
+                piece = segkit.Utterance(row.text, None, lone_end, row.speaker)
+            pieces.append(piece)
     except (ValueError, OverflowError, segkit.InputError) as error:
         if source:
             raise source.error(str(error), row.line) from None
@@ -130,10 +135,12 @@ def read_times(
     return Timed(pieces, ["; ".join(findings)] if findings else [], scale, shifts)
 
 
-def _parsed(time: float | str | Time) -> Time:
+def _parsed(time: float | str | Time, kind: Kind = "number") -> Written:
+    if type(time) is float and -1e19 < time < 1e19:
+        return time, kind, None
     if isinstance(time, Time):
         return time
-    parsed = parse_time(time) if isinstance(time, str) else Time(float(time), "number")
+    parsed = parse_time(time) if isinstance(time, str) else Time(float(time), kind)
     if not abs(parsed.amount) < 1e19:
         raise ValueError(f"{parsed.amount} is not a time in seconds")
     return parsed
@@ -142,8 +149,8 @@ def _parsed(time: float | str | Time) -> Time:
 def _lone_end(row: Row, scale: float, shift: float | None) -> float | None:
     if row.end is None or shift is None:
         return None
-    end = _parsed(row.end)
-    return round(end.amount * (scale if end.kind == "number" else 1) + shift, 6)
+    amount, kind, _ = _parsed(row.end)
+    return round(amount * (scale if kind == "number" else 1) + shift, 6)
 
 
 def _mend_ends(spans: Sequence[Span]) -> list[str]:

@@ -9,7 +9,8 @@ import segkit
 
 LINES_SUFFIXES = (".jsonl", ".ndjson")
 
-_parse = json.JSONDecoder(strict=False).decode
+_DECODER = json.JSONDecoder(strict=False)
+_parse = _DECODER.decode
 # Text can open with a bracket too, as in "[Music]" or "{laughs}".
 _SURELY_JSON = re.compile(r"""(?:\[\s*)*\{\s*(?:["'}]|$)|\[\s*$|```\w*\s*(?:\[\s*)?\{\s*["]""")
 _PERHAPS_JSON = re.compile(r'\[\s*[\["\]\d-]')
@@ -45,7 +46,10 @@ def records(source: segkit.Source) -> Iterator[tuple[int, dict[str, Any]]]:
         if not line.strip():
             continue
         try:
-            record = _parse(line)
+            # Few lines have spaces around the object, and looking for them is slow.
+            record, end = _DECODER.raw_decode(line) if line[0] == "{" else (None, 0)
+            if end < len(line):
+                record = _parse(line)
         except json.JSONDecodeError as error:
             cause = f"invalid or truncated JSON: {error.msg} (column {error.colno})"
             raise source.error(cause, number) from None

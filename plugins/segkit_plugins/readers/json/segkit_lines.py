@@ -55,7 +55,7 @@ class JsonLines(segkit.CorpusReader):
         ignored: set[str] = set()
         for index, (number, record) in enumerate(records(source)):
             try:
-                fields = record if record.keys() <= KEYS else _known_fields(record, ignored)
+                fields = record if KEYS.issuperset(record) else _known_fields(record, ignored)
                 rows.append(_row(fields, record, number, ignored))
                 if "data" in fields:
                     data[index] = fields["data"]

@@ -1,6 +1,7 @@
 """Finds the cues of a WebVTT or SRT file, however loosely it keeps to either format."""
 
 import re
+from itertools import chain
 
 import attrs
 
@@ -78,7 +79,8 @@ class _Parser:
         for number, raw in enumerate(self.source.lines(), 1):
             line, cue = raw.strip(), self._cue
             if not line:
-                cue.last_row_blank |= bool(raw and cue.lines)
+                if raw and cue.lines:
+                    cue.last_row_blank = True
                 # A line of spaces is an empty row of a caption, or a separator typed untidily.
                 if not raw or cue.lines or cue.id or skipping:
                     self._check_block(number)
@@ -86,7 +88,7 @@ class _Parser:
             elif "-->" in line and (timing := self._timing(line)):
                 self._open(timing, number)
                 skipping = False
-            elif HEADER.match(line) and (self._loose == 0 or not self.cues or line == "WEBVTT"):
+            elif line[0] in "Ww\ufeff" and self._is_header(line):
                 self._after_header.add(len(self.cues))
                 skipping = True
             elif ":" in line and self._is_broken_timing(line, skipping):
@@ -95,7 +97,7 @@ class _Parser:
                 # With no blank line below the header, the first cue's id lies within it.
                 if not self.cues and ":" not in line and _DIGITS.search(line):
                     cue.id = line
-            elif self._loose == 0 and self._is_comment(line):
+            elif self._loose == 0 and line[0] in "NSRX" and self._is_comment(line):
                 skipping = True
             else:
                 cue.lines.append(line)
@@ -107,18 +109,24 @@ class _Parser:
         match = _TIMING.match(line)
         if match is None:
             return None
-        start_exact, end_exact = ("." in clock or "," in clock for clock in match.group(1, 2))
+        start, end, rest = match.groups()
+        start_exact, end_exact = "." in start or "," in start, "." in end or "," in end
         if start_exact and end_exact:
-            return match if not match[3] or line[0] == "[" or self._at_head() else None
+            return match if not rest or line[0] == "[" or self._at_head() else None
         # "10:00 --> 11:00" can be speech.
-        return match if start_exact == end_exact and not match[3] and self._at_head() else None
+        return match if start_exact == end_exact and not rest and self._at_head() else None
+
+    def _is_header(self, line: str) -> bool:
+        return bool(HEADER.match(line)) and (self._loose == 0 or not self.cues or line == "WEBVTT")
 
     def _at_head(self) -> bool:
         """Whether this is where a timing line belongs: atop a block, or below its id."""
         return not self.cues or (self._loose is not None and self._loose <= 1)
 
     def _is_broken_timing(self, line: str, skipping: bool) -> bool:
-        if not _BROKEN_TIMING.match(line):
+        if not (">" in line or "→" in line or line[0].isdecimal()) or not _BROKEN_TIMING.match(
+            line
+        ):
             return False
         if _EXACT_CLOCK.search(line):
             return True
@@ -145,9 +153,10 @@ class _Parser:
             name = name or last.id
             if last.lines:
                 self.notes += left_out("above the first cue", [Line(0, t) for t in last.lines])
-        self._cue = Cue(number, name, lines=[timing[3].strip()] if timing[3].strip() else [])
+        start, end, rest = timing.groups()
+        self._cue = Cue(number, name, 0.0, 0.0, [rest.strip()] if rest.strip() else [])
         self.cues.append(self._cue)
-        self._clocks.append((timing[1], timing[2]))
+        self._clocks.append((start, end))
         self._loose = None
 
     def _ends_in_id(self) -> bool:
@@ -156,14 +165,16 @@ class _Parser:
         if not cue.lines:
             return False
         line, only = cue.lines[-1], len(cue.lines) == 1
+        if self._loose == 1:
+            if cue.id or not only or not self.cues or line.isdecimal():
+                return True
+            return bool(WEBEX_ID.fullmatch(line))
         if WEBEX_ID.fullmatch(line) or _follows(cue.id, line):
             return True
-        if not self.cues:
-            return self._loose == 1 or line.isdecimal()
-        if self._loose == 1:
-            return bool(cue.id) or not only or line.isdecimal()
+        if not self.cues or self._loose == 0:
+            return not self.cues and line.isdecimal()
         same_shape = _DIGITS.sub("0", line) == _DIGITS.sub("0", cue.id)
-        return same_shape and not (only and line.isdecimal()) and self._loose != 0
+        return same_shape and not (only and line.isdecimal())
 
     def _check_block(self, number: int) -> None:
         """Refuse a block that has the next index and speech, but no timing line."""
@@ -191,7 +202,7 @@ class _Parser:
         self._check_block(number + 1)
 
     def parse_times(self) -> None:
-        whole = _counts_milliseconds([clock for pair in self._clocks for clock in pair])
+        whole = _counts_milliseconds(list(chain.from_iterable(self._clocks)))
         for cue, (first, last) in zip(self.cues, self._clocks, strict=True):
             try:
                 cue.start = seconds(first, whole_milliseconds=whole)
@@ -211,8 +222,9 @@ def _follows(index: str, line: str) -> bool:
 
 def _counts_milliseconds(clocks: list[str]) -> bool:
     """Whether times are unpadded as Teams writes them, where `0:0:2.90` is 2.090 s."""
-    widths = {len(clock.rpartition(".")[2]) for clock in clocks if "." in clock}
-    if widths <= {3}:
+    joined = " ".join(clocks)
+    if not re.search(r"\.(?!\d{3}\b)", joined):
         return False
+    has_three = bool(re.search(r"\.\d{3}\b", joined))
     hours = [clock for clock in clocks if clock.count(":") == 2]
-    return any(map(_UNPADDED.search, hours)) or (3 in widths and any(c[1] == ":" for c in hours))
+    return any(map(_UNPADDED.search, hours)) or (has_three and any(c[1] == ":" for c in hours))

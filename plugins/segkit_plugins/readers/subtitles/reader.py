@@ -4,13 +4,12 @@ import html
 import json
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain
 
 import attrs
 
 import segkit
 from segkit_plugins.readers import names, precedence, timing
-from segkit_plugins.readers.clock import Time
 from segkit_plugins.readers.documents.line import tidy, without_entities
 from segkit_plugins.readers.regroup import regroup
 from segkit_plugins.readers.sentences import MARKS
@@ -33,6 +32,8 @@ _LONE_TAG = re.compile(r"(?:(?<=[\s>])|^(?=<\w\w))<(/?)(\w+)>(?=[,.;:?!]|[ \n]+\
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 # Marks a voice in text that has lost its markup; `_clean` removes any that the file holds.
 _MARK = "\0"
+# `_clean` changes nothing in a file that has none of these.
+_SIGNS_OF_MARKUP = "<{&\xa0\x1b" + _MARK
 
 
 @attrs.frozen
@@ -72,8 +73,9 @@ def read_subtitles(source: segkit.Source, of_day: bool | None = None) -> segkit.
     cues, notes = read_cues(source)
     if "<u>" in source.text:
         drop_highlights(cues)
-    for cue in cues:
-        cue.lines = _clean(source, cue)
+    if any(sign in source.text for sign in _SIGNS_OF_MARKUP):
+        for cue in cues:
+            cue.lines = _clean(source, cue)
     unroll(cues)
     return transcript_of(source, cues, notes, of_day)
 
@@ -83,17 +85,13 @@ def transcript_of(
 ) -> segkit.Transcript:
     """Time and regroup cues that have no markup left, apart from what `voiced` adds."""
     turns = _turns(cues)
-    rows = [
-        timing.Row(
-            " ".join(text for _, text in said),
-            Time(cue.start, "clock"),
-            Time(cue.end, "clock"),
-            said[0][0] if said else None,
-            cue.line,
-        )
-        for cue, said in zip(cues, turns, strict=True)
-    ]
-    timed = timing.read_times(rows, source, of_day=of_day)
+    rows = []
+    for cue, said in zip(cues, turns, strict=True):
+        speaker, text = said[0] if said else (None, "")
+        if len(said) > 1:
+            text = " ".join(text for _, text in said)
+        rows.append(timing.Row(text, cue.start, cue.end, speaker, cue.line))
+    timed = timing.read_times(rows, source, kind="clock", of_day=of_day)
     pieces = []
     for whole, said in zip(timed.pieces, turns, strict=True):
         if len(said) < 2:
@@ -151,16 +149,21 @@ def _teams_metadata(source: segkit.Source, cue: Cue, text: str) -> str:
 
 def _turns(cues: Sequence[Cue]) -> list[list[tuple[str | None, str]]]:
     """For each cue, the speaker and the text of each turn in it that holds speech."""
-    if any(_MARK in line for cue in cues for line in cue.lines) or any(map(_webex_name, cues)):
-        parts = [_by_voice(cue) for cue in cues]
-        labelled, sizes = [part for group in parts for part in group], list(map(len, parts))
+    groups: Sequence[Sequence[object]]
+    has_voices = _MARK in "".join([line for cue in cues for line in cue.lines])
+    if has_voices or any(_webex_name(cue) for cue in cues if '"' in cue.id):
+        groups = parts = list(map(_by_voice, cues))
+        labelled = list(chain.from_iterable(parts))
     else:
-        texts = [_by_prefix(cue.lines) for cue in cues]
-        labelled = names.split_speakers([text for group in texts for text in group])
-        sizes = list(map(len, texts))
-    speakers = names.carried_forward(speaker for speaker, _ in labelled)
-    turns = zip(speakers, (text for _, text in labelled), strict=True)
-    return [[turn for turn in islice(turns, size) if turn[1].strip()] for size in sizes]
+        groups = texts = [_by_prefix(cue.lines) for cue in cues]
+        labelled = names.split_speakers(list(chain.from_iterable(texts)))
+    speakers = names.carried_forward([speaker for speaker, _ in labelled])
+    owners = [index for index, group in enumerate(groups) for _ in group]
+    turns: list[list[tuple[str | None, str]]] = [[] for _ in cues]
+    for index, speaker, (_, text) in zip(owners, speakers, labelled, strict=True):
+        if text.strip():
+            turns[index].append((speaker, text))
+    return turns
 
 
 def _webex_name(cue: Cue) -> str | None:
@@ -182,6 +185,8 @@ def _by_voice(cue: Cue) -> list[names.Labelled]:
 
 def _by_prefix(lines: Sequence[str]) -> list[str]:
     """A cue's text, split where a later line may open another speaker's turn."""
+    if len(lines) == 1 and (line := lines[0].strip()):
+        return [line]
     turns: list[list[str]] = []
     for line in filter(None, map(str.strip, lines)):
         if not turns:

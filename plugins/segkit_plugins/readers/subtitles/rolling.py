@@ -57,7 +57,7 @@ def _are_rolling(cues: Sequence[Cue]) -> bool:
                 flashes += 1
             elif _overlap(last.lines, cue.lines):
                 scrolls += 1
-    spoken = sum(bool(cue.lines) for cue in cues)
+    spoken = len([cue for cue in cues if cue.lines])
     return (flashes > 0 or scrolls > 1) and 3 * (scrolls + flashes) >= spoken
 
 
