@@ -92,7 +92,7 @@ class Source:
         """The file name without its last suffix."""
         return PurePath(self.name).stem.strip("<>")
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """The last suffix in lower case, with its dot."""
         return PurePath(self.name).suffix.lower()

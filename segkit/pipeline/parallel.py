@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
 import pickle
 import secrets
@@ -12,7 +11,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import count, islice
@@ -122,6 +120,8 @@ def _call(token: str, packed: bytes, item: Any) -> Any:
 
 def _start_process(token: str, function: Callable[[Any], Any] | bytes) -> None:
     """Leave Ctrl-C to the parent, and end when it does, however it ends."""
+    import multiprocessing
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     hide_progress()
     _functions[token] = (
@@ -140,6 +140,10 @@ def _start_process(token: str, function: Callable[[Any], Any] | bytes) -> None:
 
 @contextmanager
 def _processes(function: Callable[[Any], Any], jobs: int) -> Iterator[_Pool]:
+    # Imported here, so that a run in one process does not wait for them.
+    import multiprocessing
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
     token, forks = secrets.token_hex(8), START_METHOD == "fork"
     context = multiprocessing.get_context(START_METHOD)
     others = set(multiprocessing.active_children())

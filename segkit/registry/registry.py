@@ -134,9 +134,9 @@ class Registry:
         """Every entry, or those of one kind, by kind and then by name."""
         if kind is not None and kind not in KINDS:
             raise unknown("kind", kind, KINDS)
-        order = list(KINDS)
-        keys = sorted(self._entries, key=lambda key: (order.index(key[0]), key[1]))
-        return [entry for key in keys if kind in (None, key[0]) for entry in self._entries[key]]
+        kinds = list(KINDS) if kind is None else [kind]
+        keys = sorted((kinds.index(key[0]), key) for key in self._entries if key[0] in kinds)
+        return [entry for _, key in keys for entry in self._entries[key]]
 
     def find(self, name: str, kind: str | None = None) -> Entry:
         """The entry called `name` or `kind/name`."""

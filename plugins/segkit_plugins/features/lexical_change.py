@@ -6,7 +6,13 @@ import numpy as np
 import segkit
 from segkit import Floats
 from segkit_plugins.features.utterance_windows import moving_average
-from segkit_plugins.features.word_windows import dissimilarity, gaps, standardised, window_means
+from segkit_plugins.features.word_windows import (
+    dissimilarity,
+    gaps,
+    order_by_term,
+    standardised,
+    window_means,
+)
 
 _REACHES = (30, 80, 200, 500, 1200)
 # Two uses of a word that are further apart than this many words count as unrelated.
@@ -48,7 +54,7 @@ class _Content:
 
     def leanings(self, reach: int) -> Floats:
         """For each word, the log ratio of its uses in the next and the previous `reach` words."""
-        order = np.argsort(self._ids, kind="stable")
+        order = order_by_term(self._ids)
         keys = (self._ids * (self._total + 2 * reach) + self._places)[order]
         own, ratios = np.arange(len(keys)), np.zeros(len(keys))
         before, after = (

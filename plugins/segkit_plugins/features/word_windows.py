@@ -43,7 +43,7 @@ def window_means(
 
 def standardised(values: Floats) -> Floats:
     """The values scaled to mean 0 and variance 1, or zeros if they are all equal."""
-    centred = values - values.mean()
+    centred = values - values.sum() / len(values)
     spread = math.sqrt(centred @ centred / len(values))
     return centred / spread if spread > 1e-9 else np.zeros(len(values))
 
@@ -139,3 +139,9 @@ def _slide(
                 start += 1
         if before_norm > 1e-6 and after_norm > 1e-6:
             out[pair] = dot / math.sqrt(before_norm * after_norm)
+
+
+def order_by_term(ids: Ints) -> Ints:
+    """The positions of the tokens, sorted by term and then by position."""
+    # NumPy sorts integers of up to 16 bits by radix, which is several times as fast.
+    return np.argsort(ids.astype(np.min_scalar_type(ids.max(initial=0))), kind="stable")

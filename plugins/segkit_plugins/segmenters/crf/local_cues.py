@@ -7,7 +7,7 @@ import numpy as np
 
 import segkit
 from segkit import Floats, Ints
-from segkit_plugins.features.word_windows import word_range
+from segkit_plugins.features.word_windows import order_by_term, word_range
 
 _ZONES = ((-40, -12), (-12, 0), (0, 10), (10, 40))
 # Uses of a word this near belong to the same boundary, and cannot vouch for it.
@@ -28,7 +28,7 @@ def local_cue_columns(
         "habitual word": _by_key(first_words, chances)[boundaries],
         "habitual speaker": _by_key(document.speaker_ids, chances)[boundaries],
     }
-    order = np.argsort(stems.ids, kind="stable")
+    order = order_by_term(stems.ids)
     terms = stems.ids[order]
     keys = terms * (words + 2 * _OWN_WORDS) + order
     near = np.searchsorted(keys, keys - _OWN_WORDS), np.searchsorted(keys, keys + _OWN_WORDS)

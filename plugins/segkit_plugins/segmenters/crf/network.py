@@ -88,10 +88,9 @@ class Network:
 
         A column may be absent, as it is when it belongs to another language.
         """
-        given = {
-            name for name in inputs.dense if not name.partition("/")[2].startswith(language + " ")
-        }
-        unknown, missing = given - set(self.columns), set(self.columns) - set(inputs.dense)
+        own, unknown = f"/{language} ", inputs.dense.keys() - set(self.columns)
+        unknown = {name for name in unknown if own not in name}
+        missing = set(self.columns) - inputs.dense.keys()
         for name in sorted(missing) if unknown else ():
             if new := sorted(other for other in unknown if feature_of(other) == feature_of(name)):
                 raise segkit.InputError(
@@ -101,13 +100,16 @@ class Network:
 
     def matrix(self, inputs: FeatureColumns, rows: Ints | slice = slice(None)) -> Float32s:
         """x, of shape (rows, columns)."""
-        matrix = np.zeros((len(self.columns), len(np.arange(inputs.size)[rows])), np.float32)
-        for index, name in enumerate(self.columns):
-            if name in inputs.dense:
-                matrix[index] = (inputs.dense[name][rows] - self.centres[index]) / self.scales[
-                    index
-                ]
-        return matrix.clip(-_LIMIT, _LIMIT, out=matrix).T
+        # A column that is missing stands at its centre.
+        size, dense = len(np.arange(inputs.size)[rows]), inputs.dense
+        columns = [
+            dense[name][rows] if name in dense else np.full(size, centre)
+            for name, centre in zip(self.columns, self.centres.tolist(), strict=True)
+        ]
+        matrix = np.array(columns, np.float64).reshape(len(columns), size)
+        matrix -= self.centres[:, None]
+        matrix /= self.scales[:, None]
+        return matrix.astype(np.float32).clip(-_LIMIT, _LIMIT).T
 
     def forward(self, matrix: Float32s) -> Floats:
         """The score of each row of x, without cue words."""
