@@ -166,4 +166,4 @@ class MirrorFolder(Destination):
         return attrs.evolve(outcome, content=None, path=path)
 
     def finish(self) -> Outcome | None:
-        return write_index(self.folder, self.writer, self.ledger)
+        return write_index(self.folder, self.writer, self.ledger, self.fingerprint)

@@ -14,7 +14,7 @@ from segkit.registry.blame import blame
 _ITS_FOLDER = "."
 
 
-def write_index(folder: Path, writer: Writer, ledger: Ledger) -> Outcome | None:
+def write_index(folder: Path, writer: Writer, ledger: Ledger, fingerprint: str) -> Outcome | None:
     """List all the results that segkit has recorded in the folder, whichever run wrote them.
 
     Only an unedited index of segkit's is ever replaced. Any other file gets a `skipped` outcome.
@@ -31,13 +31,16 @@ def write_index(folder: Path, writer: Writer, ledger: Ledger) -> Outcome | None:
     ]
     if not names:
         return None
+    listing = digest(repr([(name, (folder / name).stat().st_mtime_ns) for name in names]))
     if os.path.lexists(path):
         record = ledger.record_of(path, Source.from_path(path).data) if path.is_file() else None
         if record is None or record.input != _ITS_FOLDER:
             message = f"{path}: is your own file, so it was kept; rename it to get segkit's index"
             return Outcome(str(path), "skipped", message, path=path)
+        if (record.input_content, record.settings) == (listing, fingerprint):
+            return None
     with blame(writer):
         content = writer.index((name, members[name].data) for name in names)
-    ledger.add(path, Record(path.name, digest(content), _ITS_FOLDER, "", ""))
+    ledger.add(path, Record(path.name, digest(content), _ITS_FOLDER, listing, fingerprint))
     write_atomically(path, content)
     return None

@@ -30,6 +30,7 @@ class Questions(segkit.Feature):
     """Whether a question is coming, who asks it, and how long the turns around it are."""
 
     default_likelihood = "ranks"
+    reason = "the pattern of questions and answers"
 
     def values(self, document: segkit.Document) -> Floats:
         return _questions(document)

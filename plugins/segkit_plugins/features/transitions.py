@@ -100,5 +100,7 @@ class Transitions(segkit.Feature):
         first = max(0, opening - _SHOWN_BEFORE)
         spelt = [words.vocabulary[word] for word in words.ids[first : opening + _SHOWN_AFTER]]
         for role, start, end in _phrases(root, [*spelt, " "], range(len(spelt))):
-            if role != "marker" or first + start == opening:
+            # A single word, such as "cool", steers only at the start of an utterance.
+            is_phrase = end - start > 1 or first + start in words.offsets
+            if first + start == opening or (is_phrase and role != "marker"):
                 yield from range(first + start, first + end)

@@ -26,6 +26,7 @@ class WordLinks(segkit.Feature):
 
     direction = "falls"
     default_likelihood = "ranks"
+    reason = "a change of vocabulary"
 
     def values(self, document: segkit.Document) -> Floats:
         return np.asarray(self.columns(document)["crossing 200"]).round(9)

@@ -42,9 +42,7 @@ def clues_by_index(result: segkit.Result) -> dict[int, Clues]:
     """The clues at every boundary of topics and sub-topics, by the utterance that it opens."""
     document, utterances = result.document, result.transcript.utterances
     pauses, features = _pauses(document), features_of(result)
-    words, stems = document.words, document.content
-    # The place in `words` of each token of `stems`.
-    places = np.flatnonzero(document.is_content[words.ids])
+    words, stems, places = document.words, document.content, document.content_places
     salience = document.language.salience(words)
     names = {w for who in result.transcript.speakers for w in document.language.tokenize(who)}
 

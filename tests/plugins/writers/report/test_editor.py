@@ -24,6 +24,21 @@ OUTLINE = """() => [...document.querySelectorAll(".topic, nav li, .blocks a, .ch
         [...node.querySelectorAll("[data-show], .page p > span > span")].map(n => n.textContent),
         [...node.querySelectorAll(".tools button")].map(button => button.hidden),
     ])"""
+# For many steps the page does the clicking, which is much quicker.
+TO_THE_END = "button => { while (!button.disabled) button.click(); }"
+RANDOM_EDITS = """steps => steps.forEach(([index, choice, title]) => {
+    const usable = (selector) => [...document.querySelectorAll(selector)]
+        .filter(button => !button.disabled && !button.closest("[hidden]"));
+    usable(".page p > span > span")[index].click();
+    const buttons = [
+        ...usable("#line-tools :is([data-action^=add], [data-action^=move])"),
+        ...usable(".topic:has(.selected) :is([data-action=join], [data-action=rename])"),
+    ];
+    buttons[Math.floor(choice * buttons.length)]?.click();
+    const form = document.querySelector("form.panel");
+    if (form) form.elements.label.value = title;
+    form?.requestSubmit();
+})"""
 
 
 def press(page, action, topic=None):
@@ -126,24 +141,9 @@ def test_after_random_edits_the_page_agrees_with_python(report, tmp_path, seed):
     result = result_of(speech, {0: "A", 5: "B", 14: "C"}, {5: "B", 9: "b2"})
     page = report(result)
     before = page.evaluate(OUTLINE), page.inner_text("#transcript")
-    for _ in range(20):
-        select(page, rng.randrange(len(speech)))
-        # The page does the clicking, which is quicker.
-        page.evaluate(
-            """([choice, title]) => {
-                const usable = (selector) => [...document.querySelectorAll(selector)]
-                    .filter(button => !button.disabled && !button.closest("[hidden]"));
-                const buttons = [
-                    ...usable("#line-tools :is([data-action^=add], [data-action^=move])"),
-                    ...usable(".topic:has(.selected) :is([data-action=join], [data-action^=ren])"),
-                ];
-                buttons[Math.floor(choice * buttons.length)]?.click();
-                const form = document.querySelector("form.panel");
-                if (form) form.elements.label.value = title;
-                form?.requestSubmit();
-            }""",
-            [rng.random(), rng.choice([shown(awkward(rng)), "", "A"])],
-        )
+    typed = [*(shown(awkward(rng)) for _ in range(5)), "", "A", "A"]
+    steps = [(rng.randrange(len(speech)), rng.random(), rng.choice(typed)) for _ in range(40)]
+    page.evaluate(RANDOM_EDITS, steps)
     text = download(page, tmp_path / "edited.jsonl")
     loaded = segkit.load(tmp_path / "edited.jsonl")
     assert text == segkit.write(loaded, "jsonl") != segkit.write(result, "jsonl")
@@ -151,9 +151,9 @@ def test_after_random_edits_the_page_agrees_with_python(report, tmp_path, seed):
     assert page.evaluate("window.ran") is None
     if timed:
         assert chapters(page)[0] == segkit.write(loaded, "youtube")
-    page.keyboard.type("u" * 40)
+    page.eval_on_selector("[data-action=undo]", TO_THE_END)
     assert (page.evaluate(OUTLINE), page.inner_text("#transcript")) == before
-    page.keyboard.type("U" * 40)
+    page.eval_on_selector("[data-action=redo]", TO_THE_END)
     assert download(page, tmp_path / "redone.jsonl") == text
 
 

@@ -38,6 +38,8 @@ def test_index_covers_new_kept_and_earlier_results(run, cli, index, example):
     assert run("a", "2026/b #1?").err.endswith("2 done\n")
     assert "1 done" in (again := run("c").err) and "2 kept" in again and "skipped" not in again
     assert listed(index) == ["2026/b #1?.jsonl.html", "a.jsonl.html", "c.jsonl.html"]
+    written = index.stat().st_mtime_ns
+    assert run().err.endswith("3 kept\n") and index.stat().st_mtime_ns == written
     (index.parent / "a.jsonl.html").unlink()
     (index.parent / "mine.html").write_text("<p>Mine")
     assert cli("segment", example, "--output", index.parent, "--format", "html").code == 0

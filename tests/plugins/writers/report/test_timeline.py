@@ -85,6 +85,11 @@ def test_a_boundary_is_explained_in_the_features_words_with_one_certainty():
     assert page.xpath("//details[not(@open)]/table[@class='weights']")
 
 
+def test_every_default_feature_has_a_reason():
+    names = segkit.build(segkit.Segmenter, "crf").default_features
+    assert all(segkit.build(segkit.Feature, name).reason for name in names)
+
+
 def test_words_that_did_not_count_are_not_marked():
     page = explained({"transitions": -1}, [{"name": "transitions"}])
     assert not page.xpath("//mark")
