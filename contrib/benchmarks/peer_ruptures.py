@@ -1,10 +1,10 @@
-"""ruptures as a topic segmenter. As a script, it segments a WebVTT file into seven topics."""
+"""ruptures as a topic segmenter. As a script, it segments one file into seven topics."""
 
-import re
 import sys
 from pathlib import Path
 
 import ruptures
+from peer_files import speech_of
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 
@@ -17,5 +17,4 @@ def with_ruptures(texts: list[str], topics: int) -> list[int]:
 
 
 if __name__ == "__main__":
-    cues = re.findall(r"-->.*\n(?:[^:\n]*: )?(.*)", Path(sys.argv[1]).read_text("utf-8"))
-    print(with_ruptures(cues, 7))
+    print(with_ruptures(speech_of(Path(sys.argv[1])), 7))

@@ -1,8 +1,8 @@
 """Wraps other packages as segkit segmenters, so that the same code scores them."""
 
 import numpy as np
-from nltk.tokenize.texttiling import TextTilingTokenizer
 from peer_ruptures import with_ruptures
+from peer_wordllama import with_wordllama
 
 import segkit
 
@@ -17,13 +17,15 @@ class Ruptures(segkit.Segmenter):
         return segkit.Segmentation.from_boundaries(found, len(document))
 
 
-class NltkTextTiling(segkit.Segmenter):
-    """nltk's defaults, with each utterance as a paragraph. It reads only English letters."""
+class WordLlama(segkit.Segmenter):
+    """Its `split`, with each chunk's start moved to the nearest start of an utterance."""
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
-        texts = [" ".join(utterance.text.split()) + "\n\n" for utterance in document.utterances]
-        tiles = TextTilingTokenizer(stopwords=document.language.stop_words).tokenize("".join(texts))
-        found = (
-            np.searchsorted(np.cumsum(list(map(len, texts))), np.cumsum(list(map(len, tiles)))) + 1
-        )
+        texts = [utterance.text for utterance in document.utterances]
+
+        def ends(pieces: list[str]) -> segkit.Ints:
+            return np.cumsum([len("".join(piece.split())) for piece in pieces])
+
+        cuts = ends(with_wordllama(texts))[:-1]
+        found = np.abs(ends(texts) - cuts[:, None]).argmin(axis=1) + 1
         return segkit.Segmentation.from_boundaries(np.unique(found[found < len(texts)]), len(texts))

@@ -10,7 +10,7 @@ import segkit
 
 
 def tables(corpora: Path) -> Iterator[tuple[str, list[list[str]]]]:
-    """The three sets on which the shipped model is weakest."""
+    """Three sets whose marks are coarser than the shipped model's topics."""
     rows = [["set", "meetings to learn from", "adapted"]]
     for name in ("ethereum", "tinyrec", "vcsum"):
         meetings = scored(corpora, name)

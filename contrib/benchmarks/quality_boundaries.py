@@ -4,20 +4,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from peers import NltkTextTiling, Ruptures
-from sets import NAMES, scored
+import numpy as np
+from peers import Ruptures, WordLlama
+from sets import GROUPS, scored
 
 import segkit
 
 SYSTEMS: dict[str, dict[str, Any]] = {
-    "`crf`, the default": {"segmenter": "crf"},
+    "`crf`, the default": {},
     "`cohesion`": {"segmenter": "cohesion"},
+    "WordLlama": {"segmenter": WordLlama()},
     "`none`": {"segmenter": "none"},
-    "nltk TextTiling": {"segmenter": NltkTextTiling()},
-    "`crf`, count given": {"segmenter": "crf", "topics": "reference"},
-    "`cohesion`, count given": {"segmenter": "cohesion", "topics": "reference"},
+    "`crf`, count given": {"topics": "reference"},
     "ruptures, count given": {"segmenter": Ruptures(), "topics": "reference"},
 }
+METRICS = ("pk", "windowdiff")
 
 
 def cell(summary: dict[str, float]) -> str:
@@ -27,27 +28,20 @@ def cell(summary: dict[str, float]) -> str:
 
 
 def tables(corpora: Path) -> Iterator[tuple[str, list[list[str]]]]:
-    """Score every system on every set, and test whether the default's lead is significant."""
-    rows = [["system", *NAMES]]
-    for label, options in SYSTEMS.items():
-        reads = NAMES[:4] if "nltk" in label else NAMES
-        cells = [
-            cell(segkit.evaluate(scored(corpora, name), jobs=0, **options).summary)
-            for name in reads
-        ]
-        rows.append([label, *cells, *[""] * (len(NAMES) - len(reads))])
-    yield "Pk / WindowDiff / F1 (boundaries a meeting)", rows
-
-    rows = [["set", "meetings", "Pk minus `none`'s", "F1 minus `cohesion`'s"]]
-    for name in NAMES:
-        found = segkit.evaluate(scored(corpora, name), segmenter=["crf", "cohesion"])
-        crf, cohesion = found.segmenters
-        leads = (crf.against(found.baseline)["pk"], crf.against(cohesion)["f1"])
-        rows.append(
-            [
-                name,
-                str(len(crf.documents)),
-                *(f"{t['difference']:+.3f} (p = {t['p']:.3f})" for t in leads),
+    """Every system on every set, then the default on each group of sets."""
+    rows, groups = [["set", *SYSTEMS]], [["group", "Pk", "F1", "count ratio"]]
+    for group, names in GROUPS.items():
+        means, placed, marked = [], 0, 0
+        for name in names:
+            found = [
+                segkit.evaluate(scored(corpora, name), metrics=METRICS, **options)
+                for options in SYSTEMS.values()
             ]
-        )
-    yield "The default's lead, with a paired test", rows
+            rows.append([name, *(cell(one.summary) for one in found)])
+            means.append((found[0].summary["pk"], found[0].summary["f1"]))
+            placed += sum(len(meeting.hypothesis) for meeting in found[0].documents)
+            marked += sum(len(meeting.reference) for meeting in found[0].documents)
+        pk, f1 = np.mean(means, axis=0)
+        groups.append([group, f"{pk:.3f}", f"{f1:.2f}", f"{placed / marked:.2f}"])
+    yield "Pk / WindowDiff / F1 (boundaries a meeting)", rows
+    yield "The default on each group of sets", groups

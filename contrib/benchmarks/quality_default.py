@@ -58,7 +58,7 @@ def _reliability(corpora: Path) -> Table:
             )
     stated, right = np.transpose(found)
     rows = [["confidence", "boundaries", "mean confidence", "fraction correct"]]
-    for low, high in pairwise((0, 0.5, 0.6, 0.7, 0.8, 0.9, 1)):
+    for low, high in pairwise((0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1)):
         inside = (stated > low) & (stated <= high)
         rows.append(
             [
@@ -68,7 +68,7 @@ def _reliability(corpora: Path) -> Table:
                 f"{right[inside].mean():.2f}",
             ]
         )
-    return "Confidence, on all six sets", rows
+    return "Confidence, on all the sets", rows
 
 
 def _subtopics(corpora: Path) -> Table:

@@ -23,7 +23,7 @@ def show(title: str, rows: list[list[str]]) -> None:
 
 
 def _duration(seconds: float) -> str:
-    return f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+    return f"{seconds:.2g} s" if seconds >= 0.1 else f"{1000 * seconds:.2g} ms"
 
 
 def main(corpora: Path, sections: list[str]) -> None:
@@ -38,7 +38,7 @@ def main(corpora: Path, sections: list[str]) -> None:
                 show(title, rows)
     if races:
         rows = [
-            [r.job, _duration(r.ours), r.peer, _duration(r.theirs), f"{r.theirs / r.ours:.2f}"]
+            [r.job, _duration(r.ours), r.peer, _duration(r.theirs), f"{r.theirs / r.ours:.1f}"]
             for r in races
         ]
         show("Speed", [["job", "segkit", "beside", "its time", "times as fast"], *rows])
