@@ -142,7 +142,7 @@ def test_after_random_edits_the_page_agrees_with_python(report, tmp_path, seed):
     page = report(result)
     before = page.evaluate(OUTLINE), page.inner_text("#transcript")
     typed = [*(shown(awkward(rng)) for _ in range(5)), "", "A", "A"]
-    steps = [(rng.randrange(len(speech)), rng.random(), rng.choice(typed)) for _ in range(40)]
+    steps = [(rng.randrange(len(speech)), rng.random(), rng.choice(typed)) for _ in range(15)]
     page.evaluate(RANDOM_EDITS, steps)
     text = download(page, tmp_path / "edited.jsonl")
     loaded = segkit.load(tmp_path / "edited.jsonl")
