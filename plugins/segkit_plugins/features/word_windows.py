@@ -92,7 +92,8 @@ def sliding_cosines(ids: Ints, weights: Floats, starts: Ints, middles: Ints, end
     counted = weights[ids] != 0
     places = np.append(0, np.cumsum(counted))
     edges = (places[starts], places[middles], places[ends])
-    _slide(ids[counted], weights, *edges, *np.zeros((2, len(weights))), cosines)
+    before, after = np.zeros((2, len(weights)))
+    _slide(ids[counted], weights, *edges, before, after, cosines)
     return cosines
 
 

@@ -103,7 +103,8 @@ def least_error(
     nearby = nearby_probabilities(posterior, document, loss.near_words)
     hit, threshold = 0.8 * nearby + 0.2 * probabilities, loss.threshold
     if loss.usual_agreement:
-        threshold *= probabilities @ nearby / max(probabilities.sum(), 1e-9) / loss.usual_agreement
+        agreement = float(probabilities @ nearby / max(probabilities.sum(), 1e-9))
+        threshold *= agreement / loss.usual_agreement
     scale = loss.f1 / max(1.0, segments - 1)
     first, _ = _neighbourhoods(document, loss.near_words)
     earned, shared = np.append(scale * hit, 0.0), np.append(first[(first - 1).clip(0)], size)

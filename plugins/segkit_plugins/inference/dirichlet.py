@@ -79,7 +79,7 @@ def add_marginals(
     counters = np.zeros((2, len(prior)), np.int64)
     work = np.zeros((2, len(edges)))
     tables = (rising, first_slot, blocks, 0 * seen)
-    _add_repeats(lattice.scores, terms.ids, edges, *tables, *counters, *work)  # type: ignore[call-arg]
+    _add_repeats(lattice.scores, terms.ids, edges, *tables, *counters, *work)
     lattice.add_by_length(terms.offsets, -weight * log_rising(mass, len(terms.ids)))
 
 

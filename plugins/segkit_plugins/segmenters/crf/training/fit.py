@@ -84,7 +84,7 @@ def _sampled(examples: Sequence[Example], rng: np.random.Generator) -> dict[int,
     corpora = np.array([example.corpus for example in examples])
     for corpus in set(corpora):
         own = np.flatnonzero(corpora == corpus)
-        meetings = len({examples[index].meeting for index in own})
+        meetings = len({examples[index].meeting for index in own.tolist()})
         weights[own] *= meetings**0.3 / weights[own].sum()
     weights *= sum(example.weight for example in examples) / weights.sum()
     chances = np.minimum(1, _MOST_LATTICES * weights / weights.sum())
