@@ -47,8 +47,9 @@ def decode(data: bytes) -> Decoded:
         return Decoded("", binary=next(kinds, BINARY))
     text = data.decode(encoding, errors="replace")
     damaged = len(text) - len(data.decode(encoding, errors="ignore")) if "\ufffd" in text else 0
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    return Decoded(unicodedata.normalize("NFC", text), damaged)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return Decoded(unicodedata.normalize("NFC", text.removeprefix("\ufeff")), damaged)
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -57,12 +58,13 @@ def _is_utf8(data: bytes) -> bool:
     whisper.cpp cuts characters in two, and one such byte makes every detector rule UTF-8 out.
     """
     # UTF-16, ISO-2022 and PDF can all consist of bytes that are valid UTF-8.
-    if b"\0" in data or b"\x1b$" in data or data.startswith(b"%PDF-"):
+    if b"\0" in data or (b"\x1b" in data and b"\x1b$" in data) or data.startswith(b"%PDF-"):
         return False
     if data.isascii():
         return True
     sound = data.decode(errors="ignore")
-    stray = len(data.decode(errors="replace")) - len(sound)
+    if not (stray := len(data.decode(errors="replace")) - len(sound)):
+        return True
     # These two bytes open a curly quote, a dash or an ellipsis, and spell nothing in Windows text.
     cut_marks = data.count(b"\xe2\x80")
     return len(sound.encode()) - len(sound) >= stray or (cut_marks == 1 and stray <= 2)

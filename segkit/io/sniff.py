@@ -123,6 +123,8 @@ def _is_yaml(lines: Sequence[str]) -> bool:
 
 
 def _is_table(lines: Sequence[str], separator: str) -> bool:
+    if sum(separator in line for line in lines) < 2:
+        return False
     # These tabs and commas separate no cells: they follow a label, or lie in a number or a date.
     typed = (
         r"[:：]\t+|^[\[(]?(?:[\d./-]{8,10}[T ])?\d+:\d\d[\d:.,]*[\])]?\t+"
@@ -131,8 +133,10 @@ def _is_table(lines: Sequence[str], separator: str) -> bool:
     typed += r"|^\d+\.?\t(?=[^\t]+:\s)|(?<=[./]\d\d),(?= \d\d?:)|(?<=[./]\d{4}),(?= \d\d?:)"
     if separator == "," and _has_sentences(lines):
         typed += r"|(?<=[^\W\d] \d),(?=\d)|(?<=[^\W\d] \d\d),(?=\d)|(?<=[^\W\d] \d{3}),(?=\d)"
+    # Looking at one character first spares most places all those patterns.
+    blank_out = re.compile(rf"(?=[\d:：,./\[(-])(?:{typed})").sub
     try:
-        rows = list(csv.reader((re.sub(typed, " ", line) for line in lines), delimiter=separator))
+        rows = list(csv.reader((blank_out(" ", line) for line in lines), delimiter=separator))
     except csv.Error:
         return False
     width, count = Counter(map(len, rows)).most_common(1)[0]
@@ -156,7 +160,8 @@ def _is_data(lines: Sequence[str]) -> bool:
     size = sum(map(len, tokens))
     unbroken = sum(len(token) for token in tokens if len(token) > 30 and token.isascii())
     symbols = len(re.findall(r"[!-@\[-`{-~]", text))
-    coded = sum(1 for token in tokens if re.search(r"[={}$]|\w[_(]\w|::|->", token[:80]))
+    is_code = re.compile(r"[={}$]|\w[_(]\w|::|->").search
+    coded = sum(1 for token in tokens if not token.isalpha() and is_code(token[:80]))
     if len(tokens) > 20 and 4 * coded > len(tokens) and not _has_sentences(lines):
         return True
     return 2 * unbroken > size or (size > 40 and symbols > 0.6 * size)

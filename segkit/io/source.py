@@ -233,7 +233,7 @@ class Source:
                 prefix + entry.filename, partial(archive.open, entry), size=entry.file_size
             )
             for entry in entries
-            if not (entry.is_dir() or any(map(is_hidden, PurePath(entry.filename).parts)))
+            if not (entry.is_dir() or any(map(is_hidden, set(entry.filename.split("/")) - {"."})))
         }
 
     def _archive(self) -> zipfile.ZipFile:

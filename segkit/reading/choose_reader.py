@@ -33,11 +33,12 @@ def ambiguous(source: Source, readers: list[CorpusReader]) -> InputError:
 def surest_readers(source: Source) -> list[CorpusReader]:
     """The readers that are surest of the input; several if they are equally sure."""
     best, surest = [], 0.0
-    # The reader that the suffix names goes first. No two readers of one package are certain of
-    # one file, so if that one is, the rest of its package need not even be imported.
-    entries = sorted(registry().entries("reader"), key=lambda e: e.name != source.suffix[1:])
+    # Readers with the suffix as their name or their folder's go first. No two readers of one
+    # package are certain of one file, so if one is, the rest need not even be imported.
+    ending, entries = source.suffix[1:], registry().entries("reader")
+    named = {e.name for e in entries if e.name == ending or f".{ending}." in str(e.target)}
     settled = None
-    for entry in entries:
+    for entry in sorted(entries, key=lambda e: (e.name != ending, e.name not in named)):
         if entry.origin == settled:
             continue
         try:
@@ -46,7 +47,7 @@ def surest_readers(source: Source) -> list[CorpusReader]:
                 sureness = float(reader.recognises(source))
         except (PluginError, OptionError, NotATranscript):
             continue  # A broken reader must not stop the others; choosing it shows its error.
-        if sureness == 1 and entry.name == source.suffix[1:]:
+        if sureness == 1 and entry.name in named:
             settled = entry.origin
         if sureness > surest:
             best, surest = [reader], sureness

@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 # To embed in other patterns: `[H:]M:S[.fraction]`, with no group of its own.
-CLOCK = r"(?:-?\d{1,6}:)?-?\d{1,6}:-?\d{1,2}(?:[.,]\d{1,9})?"
+CLOCK = r"(?:-?\d{1,6}+:)?-?\d{1,6}+:-?\d{1,2}(?:[.,]\d{1,9})?"
 
 MILLISECONDS_IN = {"ms": 1, "s": 1000, "min": 60_000}
 
 Kind = Literal["number", "seconds", "pair", "clock", "day", "date"]
 
-_CLOCK = re.compile(r"((?:-?\d{1,6}:)?-?\d{1,6}):-?(\d\d?)(?:[.,](\d{1,9}))?")
+_CLOCK = re.compile(r"(-?\d{1,6}+(?::-?\d{1,6}+(?=:))?+):-?(\d{1,2}+)(?:[.,](\d{1,9}+))?+")
 # These are compiled when first used, since subtitles need none of them.
 _NUMBER = r"([-+]?(?:\d{1,19}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d\d?)?) ?(ms|s|sec|min)?"
 # A length with units, such as `1h02m03s`, `PT2M3.5S` or `2分03秒`.

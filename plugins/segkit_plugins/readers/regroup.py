@@ -5,7 +5,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, compress, islice, pairwise
+from operator import mul
 from typing import Any, NamedTuple
 
 import segkit
@@ -90,13 +91,13 @@ def _time_order(pieces: Sequence[segkit.Utterance]) -> list[int]:
 
 def _merged(weighted: Sequence[tuple[Any, int]]) -> Any:
     """The weighted mean of numbers, whether any boolean is true, or else the first value."""
-    values = [value for value, _ in weighted]
+    values, weights = zip(*weighted, strict=True)
     kinds = set(map(type, values))
     if kinds == {bool}:
         return any(values)
     if not kinds <= {int, float} or min(values) == max(values) or max(map(abs, values)) > 1e100:
         return values[0]
-    mean = sum(value * weight for value, weight in weighted) / sum(w for _, w in weighted)
+    mean = sum(map(mul, values, weights)) / sum(weights)
     return float(f"{mean:.12g}")
 
 
@@ -113,9 +114,10 @@ class _Speech:
 
     def __init__(self, given: Sequence[segkit.Utterance]):
         self._order = _time_order(given)
-        texts = [" ".join(given[index].text.split()) for index in self._order]
+        ordered = [given[index] for index in self._order]
+        texts = [" ".join(piece.text.split()) for piece in ordered]
         self._lengths = [len(text) + 1 if text else 0 for text in texts]
-        self.pieces = [given[index] for index, text in zip(self._order, texts, strict=True) if text]
+        self.pieces = list(compress(ordered, texts))
         self.offsets = list(accumulate(filter(None, self._lengths), initial=0))
         self.text = " ".join(filter(None, texts))
 
@@ -163,7 +165,7 @@ class _Speech:
         while (left := len(words) - done) > _RUN + _LEEWAY:
             even = done + round(left / round(left / _RUN))
             choices = range(done + _RUN - _LEEWAY, done + min(_RUN + _LEEWAY, left - _LEEWAY) + 1)
-            *_, done = max((self._merit(words[at]), -abs(at - even), at) for at in choices)
+            *_, done = max([(self._merit(words[at]), -abs(at - even), at) for at in choices])
             yield words[done]
 
     def _merit(self, cut: int) -> float:

@@ -43,7 +43,7 @@ def sentence_starts(text: str) -> Iterator[int]:
     """Find the offset of each sentence after the first. Words must be one space apart."""
     for match in _END.finditer(text):
         marks, closers, space = match.groups()
-        at = match.end()
+        point, at = match.span()
         following = text[at : at + 1]
         if not following:
             return
@@ -54,7 +54,7 @@ def sentence_starts(text: str) -> Iterator[int]:
             if marks[-1] in "!?" and "\u3040" <= following <= "\u9fff":
                 yield at
         elif marks == "." and not closers:
-            if _is_full_stop(text, match.start(), at):
+            if _is_full_stop(text, point, at):
                 yield at
         elif not (following.islower() and (closers or marks[-1] in ".…")):
             yield at

@@ -7,7 +7,6 @@ few mistyped times, which are estimated again. Or the clock restarted, and then 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise, takewhile
 from math import prod
-from statistics import median
 
 import segkit
 from segkit_plugins.readers.clock import Kind
@@ -46,6 +45,12 @@ class Span:
             self.shift += seconds
             self.start = round(self.start + seconds, 6)
             self.end = None if self.end is None else round(self.end + seconds, 6)
+
+
+def median(values: Sequence[float]) -> float:
+    """The median. Importing `statistics` would take longer than timing an hour's meeting."""
+    ordered, middle = sorted(values), len(values) // 2
+    return (ordered[middle] + ordered[~middle]) / 2
 
 
 def mend_order(spans: Sequence[Span], in_order: bool, of_day: bool) -> list[str]:

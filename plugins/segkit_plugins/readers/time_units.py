@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from statistics import median
 
 import segkit
 from segkit_plugins.readers.clock import MILLISECONDS_IN, Kind
-from segkit_plugins.readers.time_order import Span
+from segkit_plugins.readers.time_order import Span, median
 
 _HOUR = 3600
 _DAY = 24 * _HOUR
@@ -72,8 +71,8 @@ def _speech_rate(spans: Sequence[Span]) -> tuple[float, float] | None:
             sizes[span.start] = sizes.get(span.start, 0) + span.size
         # Sorting would mix the parts of a file whose clock restarts.
         pieces = [(abs(later - start), sizes[start]) for start, later in pairwise(sizes)]
-    rates = sorted(size / length for length, size in pieces if size)
-    lengths = sorted(length for length, size in pieces if size)
+    rates = sorted([size / length for length, size in pieces if size])
+    lengths = sorted([length for length, size in pieces if size])
     return (rates[len(rates) // 2], lengths[len(lengths) // 2]) if rates else None
 
 

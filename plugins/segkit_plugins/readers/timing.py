@@ -116,18 +116,19 @@ def read_times(
         findings += _mend_ends(spans)
 
         pieces, shifts = [], list[float | None]()
-        by_row, span = {span.index: span for span in spans}, None
-        for index, row in enumerate(rows):
-            span = by_row.get(index, span)
-            shifts.append(0.0 if span is None else None if span.stray else span.shift)
-            if span and span.index == index:
+        timed = iter(spans)
+        shift: float | None = 0.0
+        for row in rows:
+            if row.start is None:
+                piece = segkit.Utterance(row.text, None, _lone_end(row, scale, shift), row.speaker)
+            else:
+                span = next(timed)
+                shift = None if span.stray else span.shift
                 piece = segkit.Utterance(
                     row.text, span.start, span.end, span.speaker, span.stray, span.end_estimated
                 )
-            else:
-                lone_end = _lone_end(row, scale, shifts[-1])
-                piece = segkit.Utterance(row.text, None, lone_end, row.speaker)
             pieces.append(piece)
+            shifts.append(shift)
     except (ValueError, OverflowError, segkit.InputError) as error:
         if source:
             raise source.error(str(error), row.line) from None

@@ -114,7 +114,7 @@ def said(node: Node, per_second: float | None = None, into: Said | None = None) 
         if value is None or value != value:  # pandas and aligners write NaN for a missing value.
             continue
         if role == "text":
-            if record.text is None and not isinstance(value, list | dict):
+            if record.text is None and not isinstance(value, (list, dict)):
                 record.text = node.text(key)
         elif role in ("start", "end") and type(value) in (float, int) and not (unit or per_second):
             if getattr(record, role) is None:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
@@ -35,6 +34,8 @@ _BOOLEANS = {"true": True, "false": False}
 @lru_cache(maxsize=1024)
 def resembled(name: str) -> str | None:
     """The key of JSON Lines that a lower-case name may be a misspelling of."""
+    from difflib import get_close_matches
+
     return next(iter(get_close_matches(name, KEYS - {"opens"}, n=1, cutoff=0.8)), None)
 
 
@@ -58,11 +59,10 @@ def json_fields(record: Mapping[str, Any], names: Iterable[str]) -> dict[str, An
     fields: dict[str, Any] = {}
     for name in names:
         value = record[name]
-        if isinstance(value, list):
-            if not any(isinstance(item, list | dict) for item in value):
-                fields[name.strip()] = [_plain(item, name) for item in value]
-        elif not isinstance(value, dict):
+        if not isinstance(value, (list, dict)):
             fields[name.strip()] = _plain(value, name)
+        elif isinstance(value, list) and not any(isinstance(item, list | dict) for item in value):
+            fields[name.strip()] = [_plain(item, name) for item in value]
     return fields
 
 

@@ -264,5 +264,7 @@ def _turns(records: Sequence[Said], shape: Shape) -> list[Turn]:
     if size < _WORD_BYTES * len(records) and not any(record.words for record in records):
         lanes = (whole_words(lane, shape.tokens) for lane in _lanes(records))
         return turns_of(map(joined_unspaced, lanes))
-    short = in_short_sentences([" ".join((record.text or "").split()) for record in records])
+    short = [False] * len(records)
+    if any(record.words for record in records):
+        short = in_short_sentences([" ".join((record.text or "").split()) for record in records])
     return [turn for pair in zip(records, short, strict=True) for turn in turns_in(*pair)]

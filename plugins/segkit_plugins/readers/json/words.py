@@ -104,6 +104,8 @@ def turns_in(record: Said, by_phrase: bool) -> list[Turn]:
         if turn and turn[-1].end is None and (whole.end or 0) > (turn[-1].start or 0):
             turn[-1] = attrs.evolve(turn[-1], end=whole.end)
         return turns_of([turn])
+    if not words:
+        return [[whole]]
     by_word = record.speaker is None and any(map(_SPEAKER, words))
     hints = [(word.text, word.start, word.end) for word in words if word.text and word.text.strip()]
     turn = split_at_words(whole, hints, by_phrase and not by_word)

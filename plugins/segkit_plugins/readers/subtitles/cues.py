@@ -83,7 +83,8 @@ class _Parser:
                     cue.last_row_blank = True
                 # A line of spaces is an empty row of a caption, or a separator typed untidily.
                 if not raw or cue.lines or cue.id or skipping:
-                    self._check_block(number)
+                    if self._loose:
+                        self._check_block(number)
                     self._loose, skipping = 0, False
             elif "-->" in line and (timing := self._timing(line)):
                 self._open(timing, number)

@@ -4,7 +4,7 @@ import html
 import json
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 import attrs
 
@@ -60,7 +60,7 @@ class Srt(WebVtt):
 
 def _format(source: segkit.Source) -> str | None:
     lines = filter(None, map(str.strip, source.text[:_OPENING_CHARACTERS].split("\n")))
-    for _, line in zip(range(_OPENING_LINES), lines, strict=False):
+    for line in islice(lines, _OPENING_LINES):
         if HEADER.match(line):
             return "vtt"
         if is_timing(line):

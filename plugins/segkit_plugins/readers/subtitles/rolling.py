@@ -57,8 +57,8 @@ def _are_rolling(cues: Sequence[Cue]) -> bool:
                 flashes += 1
             elif _overlap(last.lines, cue.lines):
                 scrolls += 1
-    spoken = len([cue for cue in cues if cue.lines])
-    return (flashes > 0 or scrolls > 1) and 3 * (scrolls + flashes) >= spoken
+    spoken = (bool(cue.lines) for cue in cues)
+    return (flashes > 0 or scrolls > 1) and 3 * (scrolls + flashes) >= sum(spoken)
 
 
 def _only_holds(shown: list[str], cue: Cue) -> bool:

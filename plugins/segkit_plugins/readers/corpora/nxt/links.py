@@ -10,7 +10,7 @@ from segkit_plugins.readers.xml import Element, parse_xml
 NAMESPACE = "http://nite.sourceforge.net/"
 CHILD, POINTER = (f"{{{NAMESPACE}}}{name}" for name in ("child", "pointer"))
 
-_HREF = re.compile(r"([^#]*)#id\(([^)]*)\)(?:\.\.id\(([^)]*)\))?")
+_HREF = re.compile(r"([^#]*+)#id\(([^)]*+)\)(?:\.\.id\(([^)]*+)\))?+")
 
 
 class Layer:
