@@ -92,7 +92,7 @@ def seconds(clock: str, *, whole_milliseconds: bool = False) -> float:
         minutes, ticks, per_second = _minutes(larger), int(second + fraction), 10 ** len(fraction)
         # Writers that round 59.9996 up give a 60.
         if minutes is not None and ticks < 61 * per_second:
-            value = (60 * minutes * per_second + ticks) / per_second
+            value: float = (60 * minutes * per_second + ticks) / per_second
             return -value if "-" in clock else value
     raise ValueError(f"{clock!r} is not a clock time")
 

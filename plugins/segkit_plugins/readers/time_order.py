@@ -27,6 +27,8 @@ class Span:
 
     def __init__(self, index: int, start: Written, end: Written | None, speaker: str | None):
         self.index, self.speaker = index, speaker
+        self.end: float | None
+        self.end_frames: int | None
         self.start, self.kind, self.frames = start
         self.end, self.end_kind, self.end_frames = end or (None, self.kind, None)
         self.size, self.shift = 0, 0.0

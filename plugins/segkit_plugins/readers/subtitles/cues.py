@@ -22,6 +22,8 @@ _EXACT_CLOCK = re.compile(r"\d:\d\d[.,]\d{3}")
 _UNPADDED = re.compile(r":-?\d(?!\d)")
 _COMMENT = re.compile(r"NOTE(?:\s|$)|(?:STYLE|REGION)$|X-TIMESTAMP-MAP=")
 _DIGITS = re.compile(r"\d+")
+# Most lines are spared those patterns by their first character.
+_OPENS_HEADER, _OPENS_COMMENT = "Ww\ufeff", "NSRX"
 
 
 @attrs.define
@@ -89,7 +91,7 @@ class _Parser:
             elif "-->" in line and (timing := self._timing(line)):
                 self._open(timing, number)
                 skipping = False
-            elif line[0] in "Ww\ufeff" and self._is_header(line):
+            elif line[0] in _OPENS_HEADER and self._is_header(line):
                 self._after_header.add(len(self.cues))
                 skipping = True
             elif ":" in line and self._is_broken_timing(line, skipping):
@@ -98,7 +100,7 @@ class _Parser:
                 # With no blank line below the header, the first cue's id lies within it.
                 if not self.cues and ":" not in line and _DIGITS.search(line):
                     cue.id = line
-            elif self._loose == 0 and line[0] in "NSRX" and self._is_comment(line):
+            elif self._loose == 0 and line[0] in _OPENS_COMMENT and self._is_comment(line):
                 skipping = True
             else:
                 cue.lines.append(line)
@@ -125,9 +127,8 @@ class _Parser:
         return not self.cues or (self._loose is not None and self._loose <= 1)
 
     def _is_broken_timing(self, line: str, skipping: bool) -> bool:
-        if not (">" in line or "→" in line or line[0].isdecimal()) or not _BROKEN_TIMING.match(
-            line
-        ):
+        may_be = ">" in line or "→" in line or line[0].isdecimal()
+        if not (may_be and _BROKEN_TIMING.match(line)):
             return False
         if _EXACT_CLOCK.search(line):
             return True

@@ -4,7 +4,7 @@ import html
 import json
 import re
 from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 
 import attrs
 
@@ -149,16 +149,15 @@ def _teams_metadata(source: segkit.Source, cue: Cue, text: str) -> str:
 
 def _turns(cues: Sequence[Cue]) -> list[list[tuple[str | None, str]]]:
     """For each cue, the speaker and the text of each turn in it that holds speech."""
-    groups: Sequence[Sequence[object]]
     has_voices = _MARK in "".join([line for cue in cues for line in cue.lines])
     if has_voices or any(_webex_name(cue) for cue in cues if '"' in cue.id):
-        groups = parts = list(map(_by_voice, cues))
-        labelled = list(chain.from_iterable(parts))
+        parts = list(map(_by_voice, cues))
+        labelled, sizes = list(chain.from_iterable(parts)), map(len, parts)
     else:
-        groups = texts = [_by_prefix(cue.lines) for cue in cues]
-        labelled = names.split_speakers(list(chain.from_iterable(texts)))
+        texts = [_by_prefix(cue.lines) for cue in cues]
+        labelled, sizes = names.split_speakers(list(chain.from_iterable(texts))), map(len, texts)
     speakers = names.carried_forward([speaker for speaker, _ in labelled])
-    owners = [index for index, group in enumerate(groups) for _ in group]
+    owners = chain.from_iterable(map(repeat, range(len(cues)), sizes))
     turns: list[list[tuple[str | None, str]]] = [[] for _ in cues]
     for index, speaker, (_, text) in zip(owners, speakers, labelled, strict=True):
         if text.strip():
