@@ -1,6 +1,5 @@
 """Errors that are the user's to fix; the CLI prints them without a traceback."""
 
-import difflib
 from collections.abc import Iterable
 
 
@@ -30,6 +29,8 @@ class SkippedFile(UserWarning):
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> OptionError:
     """The error for a name that is not among `choices`, with the nearest ones."""
+    import difflib  # Only a failing run needs it.
+
     valid = sorted(choices)
     nearest = difflib.get_close_matches(name.lower(), valid, n=3, cutoff=0.5)
     hint = f" Did you mean {' or '.join(map(repr, nearest))}?" if nearest else ""
