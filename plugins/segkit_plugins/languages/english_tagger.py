@@ -19,7 +19,16 @@ from segkit_plugins.languages.classes import (
     PERSON,
 )
 from segkit_plugins.languages.english_salience import VAGUE
-from segkit_plugins.languages.layout import GAPS, GLUE, LOWER, SHAPES, SPACE, Layout, layout_of
+from segkit_plugins.languages.layout import (
+    DIGITS,
+    GAPS,
+    GLUE,
+    LOWER,
+    SHAPES,
+    SPACE,
+    Layout,
+    layout_of,
+)
 from segkit_plugins.languages.vocabulary import WordRows, vocabulary_of
 
 MODEL = Path(__file__).with_name("english-tagger.npy")
@@ -36,6 +45,7 @@ _VAGUE_MODIFIERS = (VAGUE - {"real", "hard", "long"}) | frozenset(
     extensive further hot huge ideal incredible larger main major massive mentioning mighty minor
     multiple neat newer overall particular previous random related serious several short smaller
     switching tiny typical ultimate usual valuable various weird whole wonderful
+    concerning considering excluding following including named regarding
     """.split()
 )
 # Like a participle, these cannot end a phrase.
@@ -86,7 +96,8 @@ def word_classes(document: segkit.Document) -> str:
 
 def _corrected(document: segkit.Document, letters: NDArray[Any]) -> NDArray[Any]:
     """The network's classes, made fit for titles."""
-    ids, gaps = document.words.ids, layout_of(document).gaps
+    layout = layout_of(document)
+    ids, gaps = document.words.ids, layout.gaps
     vocabulary = vocabulary_of(document.words)
     # The "other" and the "thing" of a phrase are left out.
     is_vague = vocabulary.among(_VAGUE_MODIFIERS).take(ids)
@@ -108,4 +119,6 @@ def _corrected(document: segkit.Document, letters: NDArray[Any]) -> NDArray[Any]
     unfinished = vocabulary.ending("ed") & ~vocabulary.ending("eed") & (vocabulary.lengths > 4)
     is_noun = (letters == NOUN) | (letters == LAST_NOUN)
     letters[(unfinished | vocabulary.among(_SPOKEN_SIGNS)).take(ids) & is_noun] = MODIFIER
+    is_ordinal = vocabulary.ending("1st", "2nd", "3rd", "th").take(ids) & (layout.shapes == DIGITS)
+    letters[is_ordinal & (letters != OTHER)] = NUMBER
     return letters

@@ -47,7 +47,10 @@ _PATTERNS = {
             meeting|session|presentation|section|job|opinion|perspective|line|page|video|world|life
             mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|happening|remarks
             january|february|march|april|june|july|august|september|october|november|december
+            version|number|twentieth|thirtieth
         """,
+        "pronoun": "he|he's|his|him|she|she's|her",
+        "reporting": "says|said|writes|wrote|thinks|describes|explains|mentioned|asked|asks",
         "address": "thanks|hi|hey|hello|mr|mrs|ms|dr|morning|sorry",
         "courtesy": """
             morning|afternoon|goodbye|cheers|please|welcome|everybody|folks|guys|mr|mrs|ms|sir|madam

@@ -137,6 +137,8 @@ class Ranking:
             low, high = layout.starts.item(place), layout.ends.item(place + length - 1)
             line = layout.lines.item(index)
             first, text = place, text[low - line : high - line]
+            if length == 1 and text.isalnum():
+                return text
         said = words.ids[first : place + length].tolist()
         tokens = list(map(words.vocabulary.__getitem__, said))
         position = len(tokens) - length

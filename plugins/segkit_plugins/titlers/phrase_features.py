@@ -194,12 +194,6 @@ class Features:
         is_common = self._is_common_word(best)
         return Candidates(owner, here, own, is_common, means[0], most[1], features.T, uses, offsets)
 
-    def stems_of(self, chosen: Ints) -> list[frozenset[int]]:
-        """The stems of the words that name something, in each of some phrases."""
-        stems, low = self._stems.take(self._places).tolist(), self._first_places[chosen]
-        spans = zip(low.tolist(), (low + self._lengths[chosen]).tolist(), strict=True)
-        return [frozenset(stems[start:end]) for start, end in spans]
-
     def _is_common_word(self, best: Ints) -> Bools:
         phrases, first = self._phrases, self._phrases.first[best]
         if self._known is None:

@@ -5,25 +5,27 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, partial
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 import segkit
-from segkit import Floats
+from segkit import Floats, Ints
 from segkit_plugins.languages.arrays import (
     best_of_each,
     indices,
     load_arrays,
+    running_totals,
 )
 from segkit_plugins.languages.classes import MODIFIER, PERSON
 from segkit_plugins.languages.english import English
+from segkit_plugins.languages.layout import LOWER
 from segkit_plugins.languages.vocabulary import WordRows
 from segkit_plugins.titlers.composing import Choice, composed
+from segkit_plugins.titlers.formalities import greeted, refrains
 from segkit_plugins.titlers.noun_phrases import NounPhrases
-from segkit_plugins.titlers.phrase_features import Features, Lexicon, Table
+from segkit_plugins.titlers.phrase_features import Candidates, Features, Lexicon, Table
 
 MODEL = Path(__file__).with_name("phrase-ranker.npy")
 _MOST_TRIED = 24
@@ -35,6 +37,11 @@ _PERSON, _COMMON_WORD, _FORMULA = -2.0, -0.7, -1.5
 _SAID_ONCE, _SUPPORT = -0.45, 0.25
 # The weight on the log of the fraction of a lone word's uses that are in the topic.
 _OWN_WORD = 0.4
+# A lone word that is mostly used elsewhere, such as "government" in a debate, names no topic.
+_BORROWED, _LEAST_OWN = -1.5, 0.1
+# These count against a lone word that is said once, words that many topics use together, and what
+# follows a greeting, which is the name of the meeting or of its audience.
+_LONE_ASIDE, _REFRAIN, _GREETED = -1.0, -6.0, -6.0
 
 
 class Ranker(NamedTuple):
@@ -83,7 +90,7 @@ class PhraseRanking:
         conjunction = "".join(self._document.language.title_words.get("and", ())[:1])
 
         def titles_of(index: int) -> Iterator[str]:
-            yield from composed(choices()[index], conjunction, self._spelt)
+            yield from composed(choices()(index), conjunction, self._spelt)
 
         return titles_of
 
@@ -91,33 +98,49 @@ class PhraseRanking:
         kinds = self._phrases.kinds
         return self._phrases.spelt(sorted(u for u in choice.uses if kinds[u] == choice.kind))
 
-    def _choices(self, starts: Sequence[int]) -> list[list[Choice]]:
-        """Each topic's best phrases, best first."""
+    def _choices(self, starts: Sequence[int]) -> Callable[[int], list[Choice]]:
+        """A function from a topic's number to its best phrases, best first."""
         if not self._salience.any() or not len(self._phrases.first):
-            return [[] for _ in starts]
+            return lambda _: []
         (features, ranker), phrases = self._features, self._phrases
-        found = features.of(self._document.words.offsets[[*starts, -1]])
+        edges = self._document.words.offsets[[*starts, -1]]
+        found = features.of(edges)
         best = found.uses[found.offsets[:, 0]]
         first, last = phrases.first[best], phrases.last[best]
         people = indices(phrases.letters == PERSON)
         is_person = people.searchsorted(last + 1) > people.searchsorted(first)
-        scores = ranker.scores(found.features)
-        scores += _PERSON * is_person + _FORMULA * found.formula
-        scores += (
-            _SAID_ONCE * (found.counts == 1) * (1 + (phrases.letters[first] == MODIFIER))
-            + _SUPPORT * found.support
-        )
-        scores += _COMMON_WORD * found.is_common_word
-        scores += _OWN_WORD * (first == last) * np.log(found.own)
+        scores = ranker.scores(found.features) + _PERSON * is_person
+        scores += _adjustments(phrases, found, best, edges)
 
         top, cuts = best_of_each(found.topics, scores, len(starts), _MOST_TRIED)
-        uses = found.uses.tolist()
-        columns = last - first + 1, phrases.kinds[best], found.is_common_word, is_person, found.own
-        rows = zip(
-            [uses[start:end] for start, end in found.offsets[top].tolist()],
-            features.stems_of(best[top]),
-            *(column[top].tolist() for column in (*columns, scores)),
-            strict=True,
-        )
-        choices = list(map(Choice._make, rows))
-        return [choices[low:high] for low, high in pairwise(cuts)]
+        named = running_totals(phrases.named)
+        uses, stems = found.uses.tolist(), self._document.stems.ids[phrases.named].tolist()
+        spans = *found.offsets.T, named[first], named[last + 1]
+        facts = last - first + 1, phrases.kinds[best], found.is_common_word, is_person, found.own
+        columns = [column[top].tolist() for column in (*spans, *facts, scores)]
+
+        def choices_of(index: int) -> list[Choice]:
+            own = [column[cuts[index] : cuts[index + 1]] for column in columns]
+            return [
+                Choice(uses[start:end], frozenset(stems[low:high]), *rest)
+                for start, end, low, high, *rest in zip(*own, strict=True)
+            ]
+
+        return choices_of
+
+
+def _adjustments(phrases: NounPhrases, found: Candidates, best: Ints, edges: Ints) -> Floats:
+    """What is added to each candidate's score. `best` is the most complete use of each."""
+    first, is_once = phrases.first[best], found.counts == 1
+    alone = _OWN_WORD * np.log(found.own) + _BORROWED * (found.own < _LEAST_OWN)
+    alone += _LONE_ASIDE * (is_once & (phrases.layout.shapes[first] == LOWER))
+    once = _SAID_ONCE * (1 + (phrases.letters[first] == MODIFIER))
+    once += _GREETED * greeted(phrases, best)
+    return np.asarray(
+        alone * (first == phrases.last[best])
+        + once * is_once
+        + _FORMULA * found.formula
+        + _REFRAIN * refrains(phrases, edges, best)
+        + _SUPPORT * found.support
+        + _COMMON_WORD * found.is_common_word
+    )

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 import segkit
-from segkit import Bools
+from segkit import Bools, Ints
 from segkit_plugins.languages.arrays import (
     after,
     before,
     grouped,
+    indices,
 )
 from segkit_plugins.languages.classes import LAST_NOUN, MODIFIER, NOUN, NUMBER, OTHER, PERSON
 from segkit_plugins.languages.layout import CAPITAL, DIGITS, GLUE, LOWER, layout_of
@@ -21,9 +22,11 @@ from segkit_plugins.languages.vocabulary import vocabulary_of
 Letters = NDArray[Any]
 # What follows a name in a speaker's label, as in "Ana Ruiz (Acme)", may well be a subject.
 _NAME = re.compile(r"[^(|,\[@/]*")
-
-
 _SURNAMES = 3
+# A name is a person's if it is often followed by "says", or by "he" within this many words.
+_PRONOUN_WITHIN = 15
+# The least fractions of a word's uses that must follow a form of address, or be in a full name.
+_OFFICE, _SURNAME = 0.1, 0.3
 
 
 def among(document: segkit.Document, listed: Iterable[str]) -> Bools:
@@ -43,24 +46,45 @@ def word_classes(document: segkit.Document) -> Letters:
     letters = np.frombuffer(given.encode(), np.uint8).copy() if given else _guessed(document)
     if len(letters) != len(ids):
         raise ValueError(f"word_classes returned {len(letters)} letters for {len(ids)} tokens")
-    is_capital = layout.shapes == CAPITAL
-    addressed = before(in_role(document, "address")) & is_capital & ~layout.opens
-    # A word that is also written in lower case is no name, unless nothing has capitals.
-    types, has_capitals = len(document.words.vocabulary), is_capital.any()
-    lower, capital, called = (
-        np.bincount(ids[chosen], minlength=types)
-        for chosen in (layout.shapes == LOWER, is_capital, addressed)
-    )
-    is_common = lower > capital / 2
-    is_person = (letters == PERSON) | ((called > 0) & ~is_common).take(ids)
-    is_speaker = among(document, _speakers_names(document)) & ~(is_common & has_capitals).take(ids)
-    is_person |= is_speaker
-    for _ in range(_SURNAMES):
-        is_person |= before(is_person & (layout.gaps <= GLUE)) & is_capital
+    is_person, is_speaker = _people(document, letters)
     letters[is_person & (letters != OTHER)] = PERSON
     letters[is_speaker | in_role(document, "courtesy") | among(document, language.fillers)] = OTHER
+    # A word that is glued to itself, as in "da-da-da", is a stammer or a noise.
+    stammers = (layout.gaps == GLUE) & (ids == after(ids)) & (layout.shapes != DIGITS)
+    letters[stammers | before(stammers)] = OTHER
     letters[~layout.found] = OTHER
     return letters
+
+
+def _people(document: segkit.Document, letters: Letters) -> tuple[Bools, Bools]:
+    """For each token, whether it names a person, and whether that is one of the speakers."""
+    layout, ids = layout_of(document), document.words.ids
+
+    def count(chosen: Bools | Ints) -> Ints:
+        return np.bincount(ids[chosen], minlength=len(document.words.vocabulary))
+
+    is_capital, close = layout.shapes == CAPITAL, layout.gaps <= GLUE
+    is_named, address = is_capital & ~layout.opens, in_role(document, "address")
+    uses, capitals = np.bincount(ids, minlength=len(document.words.vocabulary)), count(is_capital)
+    # A word that is also written in lower case is no name, unless nothing has capitals.
+    is_common = count(layout.shapes == LOWER) > capitals / 2
+    is_name = count(before(address) & is_named) > 0
+    named = indices(is_named)
+    pronouns = np.append(indices(in_role(document, "pronoun")), len(ids) + _PRONOUN_WITHIN)
+    is_referred = pronouns[pronouns.searchsorted(named)] - named <= _PRONOUN_WITHIN
+    referred = count(named[is_referred | after(in_role(document, "reporting"))[named]])
+    is_name |= (referred > 1) & (referred >= uses / 2)
+    # People are also addressed by their office, as in "señora ministra".
+    addressed = count(before(address & close))
+    is_office = (addressed > 2) & (addressed > _OFFICE * uses)
+    is_speaker = among(document, _speakers_names(document))
+    is_speaker &= ~(is_common & is_capital.any()).take(ids)
+    is_person = (letters == PERSON) | (is_name & ~is_common | is_office).take(ids) | is_speaker
+    for _ in range(_SURNAMES):
+        is_person |= before(is_person & close) & is_capital
+    # A surname is a person's name when it stands alone too.
+    is_surname = (count(is_person) >= _SURNAME * uses) & ~is_common
+    return is_person | is_surname.take(ids), is_speaker
 
 
 def _speakers_names(document: segkit.Document) -> set[str]:

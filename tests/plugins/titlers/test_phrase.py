@@ -71,6 +71,24 @@ def test_no_greeting_filler_sound_tag_or_speaker():
     assert titles([Utterance(said, speaker="Priya Okafor")] * 3) == ["Roof"]
 
 
+def test_the_meetings_own_name_and_a_stammer_are_no_subjects():
+    assert titles(["Welcome to Parish Forum 12.", "The boiler is broken."]) == ["Boiler"]
+    assert titles(["Next is the duh-duh-duh-duh.", "The boiler is broken."]) == ["Boiler"]
+
+
+def test_somebody_who_is_quoted_is_not_a_subject():
+    said = ["Next is the boiler and Zorvath.", "As Zorvath says, the boiler is old."] * 3
+    assert titles(said) == ["Boiler"]
+
+
+def test_an_office_and_words_that_open_every_topic_are_no_subjects():
+    subjects = "vivienda pesca sanidad energía cultura minería justicia sequía".split()
+    asked = "Señora ministra, el Grupo Parlamentario Mixto pregunta a la ministra sobre la {}."
+    topics = [[asked.format(subject)] * 3 for subject in subjects]
+    found = titles(*topics, language=segkit.build(segkit.Language, "es"))
+    assert found[1:-1] == [subject.title() for subject in subjects[1:-1]]
+
+
 def test_an_opening_a_round_of_questions_and_a_closing_are_called_so():
     opening = ["Hello everyone, can you hear me? My cat is on the keyboard."]
     asked = ["Now we have time for questions.", "Why slate?", "Who pays?", "Is the ladder safe?"]
