@@ -20,7 +20,7 @@ from segkit.data.length import Length, Size, Unit
 from segkit.data.model import Model
 from segkit.data.segmentation import Segment, Segmentation
 from segkit.data.segmenter_options import Options
-from segkit.data.spoken import Mention, find_terms
+from segkit.data.spoken import Mention, find_terms, term_parts
 from segkit.data.transcript import Transcript, Utterance
 from segkit.errors import InputError, NotATranscript, OptionError, PluginError, SegkitError
 from segkit.hookspecs import Register, hookimpl
@@ -53,16 +53,18 @@ from segkit.version import __version__
 if TYPE_CHECKING:
     from segkit.api import evaluate, load, score, segment, segment_all, train
     from segkit.batch.outcome import Outcome
+    from segkit.data.agenda import AgendaItem
     from segkit.data.arrays import Bools, Floats, Ints
     from segkit.data.columns import Bags, Columns
     from segkit.data.document import Document, Terms
     from segkit.data.timeline import Timeline
     from segkit.evaluation.scores import Evaluation, Scores
 
-# These need NumPy, which help and plugin listings must not wait for.
+# Most of these need NumPy, which help and plugin listings must not wait for.
 _LAZY = {
     "api": ("evaluate", "load", "score", "segment", "segment_all", "train"),
     "batch.outcome": ("Outcome",),
+    "data.agenda": ("AgendaItem",),
     "data.arrays": ("Bools", "Floats", "Ints"),
     "data.columns": ("Bags", "Columns"),
     "data.document": ("Document", "Terms"),
@@ -76,7 +78,7 @@ __all__ = [  # noqa: RUF022 (grouped by purpose)
     "read_text", "load", "train", "evaluate", "score",
     # What those functions take and return.
     "Transcript", "Utterance", "Result", "Topic", "Outcome", "Length", "Model", "Evaluation",
-    "Scores", "System",
+    "Scores", "System", "AgendaItem",
     # The errors.
     "SegkitError", "InputError", "NotATranscript", "OptionError", "PluginError",
     # The kinds of component.
@@ -88,7 +90,7 @@ __all__ = [  # noqa: RUF022 (grouped by purpose)
     "Source", "Hints", "Document", "Terms", "Timeline", "Size", "Unit", "Options", "Segmentation",
     "Segment", "Bags", "Columns", "Bools", "Floats", "Ints",
     # Finding a written term in speech.
-    "find_terms", "Mention",
+    "find_terms", "term_parts", "Mention",
     # Showing things to people.
     "clock", "csv_table", "json_line", "printable", "progress", "table",
     "__version__",

@@ -76,10 +76,12 @@ def segment(meeting: Meeting, **options: Any) -> Result:
     settings = Settings.of(options)
     pipeline = only_pipeline(settings)
     if isinstance(meeting, _ONE_INPUT):
-        return pipeline.run(settings.read_one(meeting))
-    # A config file's choice of reader and meetings is meant for files.
-    choice = {key: getattr(settings, key) for key in ("reader", "meetings") if options.get(key)}
-    return pipeline.run(read(meeting, **choice, hints=settings.hints))
+        transcript = settings.read_one(meeting)
+    else:
+        # A config file's choice of reader and meetings is meant for files.
+        choice = {key: getattr(settings, key) for key in ("reader", "meetings") if options.get(key)}
+        transcript = read(meeting, **choice, hints=settings.hints)
+    return pipeline.with_agenda(pipeline.own_agenda(transcript.source)).run(transcript)
 
 
 @_with_options("segment")

@@ -13,5 +13,6 @@ CONVERTED = "jsonl"
 PLOT_WRITER = "png"
 NOTEBOOK_WRITER = "notebook"
 PACKAGE = "segkit-topics"
+AGENDA_READER = "text"
 # The package that transcribes recordings, by its path in a clone.
 RECORDING_PACKAGE = "./contrib/segkit-whisper"

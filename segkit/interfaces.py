@@ -14,6 +14,7 @@ from segkit.data.length import Length, Size, Unit
 if TYPE_CHECKING:
     import numpy as np
 
+    from segkit.data.agenda import AgendaItem
     from segkit.data.arrays import Floats, Ints
     from segkit.data.columns import Columns
     from segkit.data.document import Document, Terms
@@ -65,8 +66,8 @@ class Segmenter(Component, ABC):
     """Splits a document into topics.
 
     Attributes:
-        honours: Which of `topics`, `min_length`, `max_length`, `depth`, `priors` and `features`
-            it obeys. Any other is refused before it runs.
+        honours: Which of `topics`, `min_length`, `max_length`, `depth`, `priors`, `features`
+            and `agenda` it obeys. Any other is refused before it runs.
         prior_methods: Which of a prior's methods it applies, if it honours `priors`. A prior that
             defines any other is refused.
         default_priors: Specs, used when the user names no prior.
@@ -259,6 +260,10 @@ class CorpusReader(Component, ABC):
     def read_named(self, source: Source, wanted: Callable[[str], bool]) -> Iterable[Transcript]:
         """The transcripts whose id is wanted. Override it to avoid parsing the others."""
         return (transcript for transcript in self.read(source) if wanted(transcript.id))
+
+    def read_agenda(self, source: Source) -> Iterable[AgendaItem]:
+        """The items of an agenda. segkit asks only the reader `text` for these."""
+        raise source.error("cannot be read as an agenda")
 
     def own_files(self, source: Source) -> Iterable[str]:
         """The members of a folder or zip that make up its corpus. The others are read singly."""

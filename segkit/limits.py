@@ -8,3 +8,4 @@ MAX_CHARACTERS = 100_000_000  # In a format that is read line by line.
 MAX_UTTERANCES = 2_000_000
 MAX_SECONDS = 10**10  # Admits Unix timestamps.
 MAX_SYSTEMS = 2_000  # In one sweep.
+MAX_AGENDA_ITEMS = 200  # With their sub-items.

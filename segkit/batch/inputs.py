@@ -10,6 +10,7 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path, PurePath, PurePosixPath
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -23,6 +24,10 @@ from segkit.io.source import Source
 from segkit.reading.read import contents, is_collection
 from segkit.reading.recordings import Duplicates
 from segkit.reading.selection import Selection
+from segkit.reading.sidecars import is_sidecar
+
+if TYPE_CHECKING:
+    from segkit.data.agenda import Agenda
 
 
 @attrs.frozen
@@ -35,6 +40,7 @@ class Item:
         named: Whether the user named this very file, so that it must be a transcript.
         meeting: The id that `--meetings` is matched against, once it is known.
         digest: That of the input's content, once it is known.
+        agenda: The agenda that lies beside it, which counts in the digest.
         marked: Whether it has topics of its own, which its result does not keep.
         provisional: Whether its result is to be made again by the next run.
     """
@@ -45,6 +51,7 @@ class Item:
     named: bool = False
     meeting: str | None = None
     digest: str = ""
+    agenda: Agenda = ()
     marked: bool = False
     provisional: bool = False
 
@@ -62,8 +69,13 @@ class InputFiles:
     """
 
     def __init__(
-        self, given: Sequence[str | os.PathLike[str]], output: Path | None, ledger: Ledger
+        self,
+        given: Sequence[str | os.PathLike[str]],
+        output: Path | None,
+        ledger: Ledger,
+        agenda: Any = None,
     ):
+        self._agenda = agenda
         self._ledger, self._output = ledger, output and _real(output)
         self._paths: dict[str, bool] = {}
         roots = []
@@ -123,7 +135,11 @@ class InputFiles:
     def _items_of(self, content: Source | Transcript, named: bool) -> Iterator[Item]:
         item = Item(content.name, self._place(content.name), content, named)
         path = content.path if isinstance(content, Source) else None
-        if path is None or not self.is_result(path, named):
+        if isinstance(content, Source) and self._is_agenda(content):
+            if self._agenda is None:
+                message = f"{item.name}: is an agenda; to follow it, add --agenda beside"
+                yield attrs.evolve(item, content=Outcome(item.name, "skipped", message))
+        elif path is None or not self.is_result(path, named):
             yield self._unless_duplicate(item)
         elif not (self._output and _real(path).is_relative_to(self._output)):
             # The results of this very run are reported under their inputs instead.
@@ -137,6 +153,12 @@ class InputFiles:
         except InputError as error:
             return attrs.evolve(item, content=failure(item.name, error, named=False))
         return item
+
+    def _is_agenda(self, source: Source) -> bool:
+        """Whether a file among several is named as an agenda, or is the one that the user gave."""
+        is_given = isinstance(self._agenda, str) and _real(self._agenda) == _real(source.name)
+        is_alone = self.is_one_file and source.path is not None
+        return not is_alone and (is_given or is_sidecar(source.name))
 
     def is_result(self, path: Path, named: bool = False) -> bool:
         """Whether a file is an earlier result, and not a meeting of its own.

@@ -68,9 +68,19 @@ class _Work:
         return [self._segmented(meeting) for meeting in self.meetings(item)]
 
     def loaded(self, item: Item) -> Item:
-        """The item with its digest, and with its bytes in memory so that it can go to a worker."""
+        """The item with its digest, its bytes and its agenda, so that it can go to a worker."""
+        if item.digest or isinstance((item := self._read(item)).content, Outcome):
+            return item
+        try:
+            agenda = self.pipeline.own_agenda(item.name)
+        except SegkitError as error:
+            return item.failed(error)
+        both = digest(f"{item.digest}{agenda}") if agenda else item.digest
+        return attrs.evolve(item, agenda=agenda, digest=both)
+
+    def _read(self, item: Item) -> Item:
         content = item.content
-        if item.digest or isinstance(content, Outcome):
+        if isinstance(content, Outcome):
             return item
         if isinstance(content, Transcript):
             marked = to_jsonl(content, content.references.get("top"))
@@ -98,7 +108,7 @@ class _Work:
         def item_of(transcript: Transcript) -> Item:
             name = quote(transcript.id, safe=" ", errors="replace").replace("..", "%2E%2E")
             place = item.place / name if len(found) > 1 else item.place
-            return Item(item.name, place, transcript, True, transcript.id, item.digest)
+            return Item(item.name, place, transcript, True, transcript.id, item.digest, item.agenda)
 
         return [item_of(transcript) for transcript in found if self.selection.wants(transcript.id)]
 
@@ -107,7 +117,8 @@ class _Work:
             return item
         try:
             document = self.pooled.get(_key(transcript)) or self.pipeline.document(transcript)
-            result, content = self._written(transcript, document)
+            own = attrs.evolve(self, pipeline=self.pipeline.with_agenda(item.agenda))
+            result, content = own._written(transcript, document)
         except Exception as error:
             return item.failed(error)
         outcome = Outcome(transcript.name, "done", content=content, notes=result.notes)
@@ -167,7 +178,7 @@ def outcomes(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> Ite
     selection, ledger = Selection(settings.meetings), Ledger()
     writer = build(Writer, settings.format or writer_named_by(settings.output, defaults.WRITER))
     work = _Work(only_pipeline(settings), writer, reader, selection, settings.hints)
-    inputs = InputFiles(paths, settings.output_path, ledger)
+    inputs = InputFiles(paths, settings.output_path, ledger, settings.agenda)
     items: Iterable[Item] = inputs.items(reader, selection)
     first = list(islice(items, 2))
     if inputs.is_one_file and len(first) == 1:

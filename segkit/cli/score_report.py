@@ -62,6 +62,11 @@ def _number(metric: str, value: float, sign: str = "") -> str:
     return f"{value:{sign}.{1 if metric == 'boundaries' else 3}f}"
 
 
+def _given(evaluation: Evaluation) -> str:
+    given = ["count"] * evaluation.count_given + ["agenda"] * evaluation.agenda_given
+    return f" ({' and '.join(given)} given)" if given else ""
+
+
 def _heading(evaluation: Evaluation, remark: str) -> str:
     documents = evaluation.baseline.documents
     marked = sum(len(document.reference) for document in documents) / len(documents)
@@ -96,7 +101,7 @@ def _means(evaluation: Evaluation) -> str:
     (only,) = evaluation.segmenters
     columns = [
         ["metric", *only.summary],
-        column(only, only.segmenter + " (count given)" * evaluation.count_given),
+        column(only, only.segmenter + _given(evaluation)),
         column(evaluation.baseline, "none (baseline)"),
     ]
     heading = _heading(evaluation, " [95% bootstrap interval]" * several)
@@ -108,7 +113,7 @@ def _by_system(evaluation: Evaluation) -> str:
     rows = [["system", *evaluation.baseline.summary]]
     for label, scores in (*systems, ("none (baseline)", evaluation.baseline)):
         rows.append([label, *(_number(*item) for item in scores.summary.items())])
-    heading = _heading(evaluation, " (count given)" * evaluation.count_given)
+    heading = _heading(evaluation, _given(evaluation))
     return heading + table(rows, "l".ljust(len(rows[0]), "r"))
 
 

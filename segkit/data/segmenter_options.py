@@ -11,6 +11,7 @@ from segkit.data.option import SEGMENTING, option
 from segkit.data.segmentation import Segmentation
 
 if TYPE_CHECKING:
+    from segkit.data.agenda import Agenda
     from segkit.interfaces import BoundaryPrior, Feature
 
 
@@ -35,7 +36,7 @@ class Constraints:
 
 UNCONSTRAINED: dict[str, Any] = attrs.asdict(Constraints())
 # What a segmenter can list in `honours`.
-HONOURABLE = (*UNCONSTRAINED, "priors", "features")
+HONOURABLE = (*UNCONSTRAINED, "priors", "features", "agenda")
 
 
 @attrs.frozen(kw_only=True)
@@ -49,6 +50,7 @@ class Options(Constraints):
         depth: 2 asks for sub-topics too. The count is still that of the topics.
         priors: The user's priors, or else the segmenter's defaults.
         features: The default features that the document can supply, then the user's.
+        agenda: The items that were planned, if the user gave any.
         seed: The source of all randomness.
         model: What a trainable segmenter's `load` made of its state.
         members: The result of each of the segmenter's `members` on this document.
@@ -56,6 +58,7 @@ class Options(Constraints):
 
     priors: tuple[BoundaryPrior, ...] = ()
     features: tuple[Feature, ...] = ()
+    agenda: Agenda = ()
     seed: int = 0
     model: Any = None
     members: tuple[Segmentation, ...] = ()

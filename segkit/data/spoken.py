@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from segkit.data.sounds import sounds, sounds_alike
@@ -26,6 +27,7 @@ _NUMBERS = {
         ),
     ]
 }
+_SIGNS = ("dot", "point", "dash", "slash")
 _MOST_WORDS_ALIKE = 3
 
 
@@ -76,6 +78,16 @@ def find_terms(terms: Iterable[str], text: str, *, alike: bool = False) -> list[
     return found
 
 
+def term_parts(terms: Iterable[str]) -> set[str]:
+    """Every word, in lower case and without accents, that an exact mention of a term may hold.
+
+    To search a long text quickly, give `find_terms` only the runs of these words.
+    """
+    keys = _index(tuple(terms))[0]
+    parts = {key[a:b] for key in keys for a, b in combinations(range(len(key[:40]) + 1), 2)}
+    return parts.union(_NUMBERS, _SIGNS) if any(map(str.isdigit, parts)) else parts.union(_SIGNS)
+
+
 def _plain(word: str) -> str:
     return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", word.casefold()))
 
@@ -103,7 +115,7 @@ def _spans(
             return
         word = _plain(words[last][0])
         written += word
-        if word in ("dot", "point", "dash", "slash") and last > first:
+        if word in _SIGNS and last > first:
             yield last, (written, written)
             continue
         digits = _NUMBERS.get(word, word)

@@ -21,7 +21,7 @@ from segkit.interfaces import Metric, TrainableSegmenter
 from segkit.io.progress import progress
 from segkit.pipeline.parallel import ordered_map
 from segkit.pipeline.pipeline import Pipeline
-from segkit.pipeline.settings import Settings
+from segkit.pipeline.settings import HEADINGS, Settings
 
 # One meeting's scores: the baseline's, then each system's.
 Row = list[DocumentScores]
@@ -36,6 +36,7 @@ class _Trial:
     reference: str
     count_given: bool
     allow_seen: bool
+    headings_given: bool
 
     def document(self, transcript: Transcript) -> Document:
         """The document that all the systems share, with the features computed on it."""
@@ -56,7 +57,15 @@ class _Trial:
     def row(self, meeting: Transcript | Case) -> Row:
         case = meeting if isinstance(meeting, Case) else self.case(meeting)
         topics = len(case.reference.segments) if self.count_given else None
-        found = (at_level(p.segment(case.document, topics), self.reference) for p in self.pipelines)
+        agenda = self.pipelines[0].own_agenda(case.document.name)
+        if self.headings_given:
+            from segkit.data.agenda import headings_of
+
+            agenda = headings_of(case.reference)
+        found = (
+            at_level(pipeline.with_agenda(agenda).segment(case.document, topics), self.reference)
+            for pipeline in self.pipelines
+        )
         return [case.scored(hypothesis, self.metrics) for hypothesis in (None, *found)]
 
     def fold(self, cases: Sequence[Case], held_out: Sequence[int]) -> list[Row]:
@@ -77,7 +86,12 @@ def evaluate(transcripts: Iterable[Transcript], settings: Settings) -> Evaluatio
     built = [system.pipeline for system in systems]
     count_given = settings.count_given
     trial = _Trial(
-        built, build_metrics(settings.metrics), settings.reference, count_given, settings.allow_seen
+        built,
+        build_metrics(settings.metrics),
+        settings.reference,
+        count_given,
+        settings.allow_seen,
+        settings.agenda == HEADINGS,
     )
     notes: list[str] = []
     family = [member.segmenter for pipeline in built for member in pipeline.family]
@@ -101,7 +115,12 @@ def evaluate(transcripts: Iterable[Transcript], settings: Settings) -> Evaluatio
         for label, system, column in zip(labels, systems, columns, strict=True)
     )
     return Evaluation(
-        scores, Scores("none", baseline), settings.reference, count_given, tuple(notes)
+        scores,
+        Scores("none", baseline),
+        settings.reference,
+        count_given,
+        tuple(notes),
+        settings.agenda is not None,
     )
 
 

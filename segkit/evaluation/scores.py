@@ -163,6 +163,7 @@ class Evaluation:
         reference: The name of the marks scored against.
         count_given: Whether segmenters were told each reference's number of topics.
         notes: What the user should know, such as meetings that were not scored.
+        agenda_given: Whether segmenters were given an agenda.
     """
 
     segmenters: tuple[Scores, ...]
@@ -170,6 +171,7 @@ class Evaluation:
     reference: str
     count_given: bool = False
     notes: tuple[str, ...] = ()
+    agenda_given: bool = False
 
     @property
     def summary(self) -> dict[str, float]:
@@ -216,6 +218,7 @@ class Evaluation:
                 "swept": scores.swept,
                 "reference": self.reference,
                 "count_given": self.count_given,
+                "agenda_given": self.agenda_given,
                 "summary": scores.summary,
                 "intervals": scores.intervals,
                 "baseline": self.baseline.summary,

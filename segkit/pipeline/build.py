@@ -20,7 +20,7 @@ from segkit.interfaces import (
 )
 from segkit.pipeline.choose_language import chosen_language
 from segkit.pipeline.pipeline import Pipeline
-from segkit.pipeline.settings import OPTIONS, Settings
+from segkit.pipeline.settings import BESIDE, HEADINGS, OPTIONS, Settings
 from segkit.pipeline.system import System
 from segkit.registry.registry import name_of, registry
 from segkit.registry.specs import (
@@ -124,6 +124,8 @@ def only_pipeline(settings: Settings, *, training: bool = False) -> Pipeline:
     """The pipeline of a command that has one segmenter, and gives it no reference's count."""
     if settings.count_given:
         raise OptionError("only evaluate takes --topics reference; give a number")
+    if settings.agenda == HEADINGS:
+        raise OptionError("only evaluate takes --agenda reference; name a file")
     first, *others = pipelines(settings, training=training)
     if others:
         raise OptionError("only evaluate takes several segmenters")
@@ -174,10 +176,12 @@ def _pipeline(settings: Settings, system: System, head: System, training: bool) 
             **{name: getattr(settings, name) for name in UNCONSTRAINED},
             priors=tuple(build(BoundaryPrior, spec) for spec in priors if spec != "none"),
             features=asked,
+            agenda=settings.agenda_items,
             seed=settings.seed if head.own("seed") is None else head.own("seed"),
         ),
         count_range=settings.count_range,
         every=settings.every,
+        agenda_beside=settings.agenda == BESIDE,
         default_features=tuple(build(Feature, spec) for spec in kept),
         language=chosen_language(settings.language),
         titler=None if titler == "none" else build(Titler, titler),

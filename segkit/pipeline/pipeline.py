@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence, Set
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 import numpy as np
@@ -32,11 +32,15 @@ from segkit.pipeline.passages import passage_languages
 from segkit.pipeline.result import Result
 from segkit.pipeline.system import System
 from segkit.pipeline.topic_count import CountRange, about_every, within
+from segkit.reading.sidecars import agenda_beside
 from segkit.registry.blame import blame, kind_and_name
 from segkit.registry.redaction import secrets_of, without_secrets
 from segkit.registry.registry import name_of
 from segkit.registry.specs import bare_name, describe
 from segkit.version import __version__
+
+if TYPE_CHECKING:
+    from segkit.data.agenda import Agenda
 
 _INPUTS = {"times": "times", "ends": "end times", "speakers": "two or more speakers"}
 
@@ -51,6 +55,7 @@ class Pipeline:
         default_features: The segmenter's own, used where a document can supply them.
         count_range: The range that the number of topics must lie in, if the user gave one.
         every: The length that there should be about one topic for, if the user gave one.
+        agenda_beside: Whether each transcript is to follow the agenda that lies beside it.
         language: None to detect each transcript's.
         terms: The names that titles must spell as the user does.
         members: The pipelines of the segmenters that this one combines.
@@ -66,6 +71,7 @@ class Pipeline:
     terms: tuple[str, ...] = ()
     count_range: CountRange | None = None
     every: Length | None = None
+    agenda_beside: bool = False
     members: tuple[Pipeline, ...] = ()
     model: Model | None = None
     pool: Segmenter | None = None
@@ -136,6 +142,15 @@ class Pipeline:
                 f"{name}: does not fit {name_of(self.segmenter)!r}: {error!r}"
             ) from None
         return attrs.evolve(self, model=model, options=attrs.evolve(self.options, model=state))
+
+    def with_agenda(self, agenda: Agenda) -> Pipeline:
+        """The pipeline for one meeting that has an agenda of its own, if this is not empty."""
+        options = attrs.evolve(self.options, agenda=agenda or self.options.agenda)
+        return attrs.evolve(self, options=options)
+
+    def own_agenda(self, path: str) -> Agenda:
+        """The agenda beside a transcript, if the user asked for such."""
+        return agenda_beside(path) if self.agenda_beside else ()
 
     def fitted_to(self, writer: Writer) -> Pipeline | None:
         """The pipeline with the limits of a format added to the user's, if that changes it."""
@@ -211,6 +226,8 @@ class Pipeline:
             segmentation = within(self.count_range, segment, options)
         else:
             segmentation = segment(options)
+        if self.agenda_beside and not options.agenda:
+            notes.append("found no NAME.agenda.md, .txt or .docx beside it, so it has no agenda")
         notes += _overlong_utterances(document, options)
         return attrs.evolve(segmentation, notes=(*notes, *segmentation.notes))
 
@@ -223,7 +240,7 @@ class Pipeline:
         parts = {
             "segmenter": self.segmenter,
             **attrs.asdict(
-                options, recurse=False, filter=attrs.filters.exclude("model", "members")
+                options, recurse=False, filter=attrs.filters.exclude("model", "members", "agenda")
             ),
             "topics": self.count_range or options.topics,
             "every": self.every,
@@ -234,6 +251,7 @@ class Pipeline:
         if self.system.own("label"):
             config["label"] = self.label
         return config | {
+            "agenda": [attrs.asdict(item) for item in options.agenda],
             "terms": list(self.terms),
             "model": self.model and self.model.checksum,
             "members": [member.config(document) for member in self.members],

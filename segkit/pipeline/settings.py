@@ -37,6 +37,8 @@ from segkit.registry.specs import convert
 
 # The options whose items may be listed in a file, as @FILE.
 _LISTS = {"meetings", "terms"}
+# With these values of `agenda`, each meeting has one of its own.
+BESIDE, HEADINGS = _OWN_AGENDAS = ("beside", "reference")
 
 
 @attrs.frozen(kw_only=True)
@@ -51,6 +53,15 @@ class Settings(Constraints):
 
     every: Length | None = option(
         None, "LENGTH", "About one topic for each such length, such as 5m.", SEGMENTING
+    )
+    agenda: Any = option(
+        None,
+        "FILE",
+        "The planned items, as a list in a text, Markdown or Word file. 'beside' takes each "
+        "transcript's from NAME.agenda.md, .txt or .docx. With evaluate, 'reference' takes each "
+        "meeting's own headings.",
+        SEGMENTING,
+        is_path=True,
     )
     format: Any = option(
         None,
@@ -181,6 +192,8 @@ class Settings(Constraints):
             raise OptionError("with --scheduler the cluster sets the number of jobs; drop --jobs")
         if self.terms and self.titler == "none":
             raise OptionError("--term mends titles, so it cannot go with --titler none")
+        if self.agenda is not None and self.joined:
+            raise OptionError("an agenda is that of one meeting, so it cannot go with --joined")
         if self.folds and self.joined:
             raise OptionError("--folds scores meetings apart, so it cannot go with --joined")
 
@@ -197,8 +210,9 @@ class Settings(Constraints):
         return settings
 
     def unconstrained(self) -> Settings:
-        """The settings without any request for a count, a length or sub-topics."""
-        return attrs.evolve(self, count_given=False, count_range=None, every=None, **UNCONSTRAINED)
+        """The settings without any request for a count, a length, sub-topics or an agenda."""
+        unset: dict[str, Any] = dict.fromkeys(("count_range", "every", "agenda"))
+        return attrs.evolve(self, count_given=False, **unset, **UNCONSTRAINED)
 
     def read(self, inputs: Iterable[Readable | Transcript]) -> Iterator[Transcript]:
         """The selected meetings of some paths and transcripts, one at a time."""
@@ -223,6 +237,15 @@ class Settings(Constraints):
         )
         found = (" ".join(term.split()) for line in lines for term in re.split("[,，、\n]", line))
         return tuple(dict.fromkeys(filter(None, found)))
+
+    @cached_property
+    def agenda_items(self) -> tuple[Any, ...]:
+        """The agenda that all the meetings share. It is empty if each has its own."""
+        if self.agenda is None or self.agenda in _OWN_AGENDAS:
+            return ()
+        from segkit.reading.agendas import read_agenda
+
+        return read_agenda(self.agenda)
 
     @property
     def output_path(self) -> Path | None:
@@ -308,7 +331,11 @@ def _from_file(path: str | os.PathLike[str]) -> dict[str, Any]:
         return os.path.join(Path(path).parent, name) if is_text else name  # noqa: PTH118
 
     for name, value in settings.items():
-        if name in OPTIONS and OPTIONS[name].is_path:
+        if (
+            name in OPTIONS
+            and OPTIONS[name].is_path
+            and not (name == "agenda" and value in _OWN_AGENDAS)
+        ):
             settings[name] = tuple(map(beside, value)) if OPTIONS[name].repeats else beside(value)
     for name in _LISTS & settings.keys():
         settings[name] = tuple(f"@{beside(n[1:])}" if n[:1] == "@" else n for n in settings[name])

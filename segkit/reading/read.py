@@ -29,6 +29,7 @@ from segkit.reading.in_memory import is_table, opened, text_source
 from segkit.reading.meeting_ids import with_folder
 from segkit.reading.recordings import Duplicates
 from segkit.reading.selection import Selection
+from segkit.reading.sidecars import is_sidecar
 from segkit.registry.blame import blame
 from segkit.registry.specs import Spec, build
 
@@ -152,6 +153,8 @@ def _transcripts(
     for part in contents(source, chosen, wanted):
         if isinstance(part, Transcript):
             yield part
+            continue
+        if is_sidecar(part.name):
             continue
         try:
             duplicates.check(part)

@@ -19,7 +19,7 @@ from segkit_plugins.inference.decoding import (
 from segkit_plugins.inference.dirichlet import add_stream, speaker_stream
 from segkit_plugins.inference.engine import DEFAULT_SPAN, candidates, solve
 from segkit_plugins.inference.evidence import Evidence, first_odds, with_evidence
-from segkit_plugins.inference.lattice import Lattice
+from segkit_plugins.inference.lattice import Lattice, NoSegmentation
 from segkit_plugins.inference.posterior import Posterior, PosteriorLike
 from segkit_plugins.inference.prior_tables import PRIOR_METHODS
 
@@ -30,6 +30,7 @@ __all__ = [
     "Evidence",
     "Lattice",
     "Loss",
+    "NoSegmentation",
     "Posterior",
     "PosteriorLike",
     "add_stream",

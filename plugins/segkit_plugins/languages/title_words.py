@@ -34,6 +34,12 @@ _PATTERNS = {
     "en": {
         "link": "of|for|in|on|with|versus|vs",
         "article": "the|a|an",
+        "heading": """
+            intro|introductions|outro|opening|welcome|conclusion|conclusions|wrap|wrapping|summary
+            recap|overview|outline|background|remarks|thoughts|final|discussion|discussions|open
+            update|updates|status|announcements|q|qa|question|aob|business|misc|miscellaneous
+            agenda|item|items|topics|general|continued|episode|part|chat|chitchat
+        """,
         "determiner": "this|last|next|past|every|each|our|your|my|their|one|first|twentieth|per",
         "announce": "about|next|onto|regarding|discuss|called|speaking|what|what's|how|why",
         "move": "next|move|moving|onto|let's|switch|switching|topic|item|agenda|lastly|finally",

@@ -7,6 +7,7 @@ from collections import Counter
 import attrs
 
 import segkit
+from segkit_plugins.writers.agenda import agenda_table
 from segkit_plugins.writers.outline import (
     length_of,
     numbered_topics,
@@ -53,8 +54,17 @@ class Markdown(segkit.Writer):
             place = length_of(result, topic) if topic.start is None else segkit.clock(topic.start)
             after = f": {gist}" if gist and not self.transcript else ""
             contents.append(f"{'  ' * depth}- {entry} ({place}){after}")
-        top = [f"# {escaped(result.transcript.id)}", ", ".join(summary(result)), "## Contents"]
+        top = [f"# {escaped(result.transcript.id)}", ", ".join(summary(result))]
+        top += [*_agenda(result), "## Contents"]
         return "\n\n".join([*top, "\n".join(contents), *body]) + "\n"
+
+
+def _agenda(result: segkit.Result) -> list[str]:
+    if not (table := agenda_table(result)):
+        return []
+    header, *rows = ([escaped(cell) for cell in row] for row in table)
+    lines = (f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+    return ["## Agenda", "\n".join(lines)]
 
 
 def _speech(topic: segkit.Topic) -> list[str]:

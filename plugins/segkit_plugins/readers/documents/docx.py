@@ -74,11 +74,15 @@ class _Body:
                     texts.append(text)
                     if bold is None and text.strip():
                         bold = self._is_bold(run)
-        level, item = self._role(next(paragraph.iterchildren(f"{w}pPr"), None))
+        properties = next(paragraph.iterchildren(f"{w}pPr"), None)
+        level, item = self._role(properties)
         whole = unicodedata.normalize("NFC", "".join(texts))
+        indent = (
+            self._indent(properties) + len(whole.expandtabs(4)) - len(whole.expandtabs(4).lstrip())
+        )
         for index, text in enumerate(filter(None, map(tidy, whole.split("\n")))):
             first = not index
-            yield Line(0, text, first, level, first and bool(bold), first and item)
+            yield Line(0, text, first, level, first and bool(bold), first and item, (), indent)
         for box in boxes:
             yield from self.lines(box)
 
@@ -87,6 +91,20 @@ class _Body:
         if self._value(properties, "b") not in (None, "0", "false", "off"):
             return True
         return self._style_names.get(self._value(properties, "rStyle")) == "strong"
+
+    def _indent(self, properties: Element | None) -> int:
+        """Four spaces for each level of a list, or else for each half inch of margin."""
+        if properties is None:
+            return 0
+        level = self._value(properties.find(f"{self._w}numPr"), "ilvl") or ""
+        style = self._style_names.get(self._value(properties, "pStyle"), "")
+        if level.isdecimal():
+            return 4 * int(level[:2])
+        if listed := re.fullmatch(r"list\D*(\d)", style):
+            return 4 * (int(listed[1]) - 1)
+        margin = properties.find(f"{self._w}ind")
+        twips = "" if margin is None else margin.get(f"{self._w}left", "")
+        return int(twips[:6]) // 180 if twips.isdecimal() else 0
 
     def _role(self, properties: Element | None) -> tuple[int, bool]:
         """A paragraph's heading level, and whether it is a list item."""

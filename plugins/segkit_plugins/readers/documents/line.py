@@ -23,6 +23,7 @@ class Line(NamedTuple):
         bold: It begins in bold.
         item: It is a list item.
         cells: Its cells, if it is a row of a table.
+        indent: In a Word document, about how many spaces it is indented by.
     """
 
     number: int
@@ -32,6 +33,7 @@ class Line(NamedTuple):
     bold: bool = False
     item: bool = False
     cells: tuple[str, ...] = ()
+    indent: int = 0
 
 
 def tidy(text: str) -> str:

@@ -33,3 +33,8 @@ class Text(segkit.CorpusReader):
                 f"looks like {source.structure}; use --reader text:strict=false to read it anyway"
             )
         return [read_typed(source, self.speakers)]
+
+    def read_agenda(self, source: segkit.Source) -> Iterable[segkit.AgendaItem]:
+        from segkit_plugins.readers.agenda.outline import read_agenda
+
+        return read_agenda(source)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,9 @@ from segkit_plugins.segmenters.crf.columns import FeatureColumns
 from segkit_plugins.segmenters.crf.confidence import calibrated, calibration_inputs
 from segkit_plugins.segmenters.crf.state import LOSS, EngineWeights, State
 
+Inference = Callable[[Lattice], Posterior]
+Decoded = tuple[segkit.Segmentation, Posterior]
+
 # Log odds that no evidence outweighs.
 _CERTAIN = 100.0
 # Up to about two hours of speech, Python finishes before numba would have loaded.
@@ -49,7 +53,9 @@ class Crf(segkit.TrainableSegmenter):
     the model has no weights for adds its own log odds.
     """
 
-    honours = frozenset({"topics", "min_length", "max_length", "depth", "priors", "features"})
+    honours = frozenset(
+        {"topics", "min_length", "max_length", "depth", "priors", "features", "agenda"}
+    )
     prior_methods = PRIOR_METHODS
     default_priors = ("gamma",)
     default_features = (
@@ -128,6 +134,21 @@ class Crf(segkit.TrainableSegmenter):
         return last[1]
 
     def segment(self, document: segkit.Document, options: segkit.Options) -> segkit.Segmentation:
+        if options.agenda:
+            from segkit_plugins.segmenters.crf.agenda.following import follow
+
+            return follow(document, options, self.decoders, self.threshold)
+        topics, divided = self.decoders(document, options)
+        found, _ = topics()
+        return found if options.depth == 1 else divided(found)[0]
+
+    def decoders(
+        self, document: segkit.Document, options: segkit.Options
+    ) -> tuple[Callable[..., Decoded], Callable[..., Decoded]]:
+        """A function that finds the topics, and one that takes those and adds their sub-topics.
+
+        Both may be given another way to infer a lattice's posterior, and changes to the loss.
+        """
         state: State = options.model
         if options.depth > len(state.levels):
             raise segkit.OptionError("--depth 2 needs a model that was trained on sub-topics")
@@ -149,13 +170,13 @@ class Crf(segkit.TrainableSegmenter):
         places = potentials.peaks(document, sum(guesses, scores), self.spacing)
 
         def inferred(
-            level: EngineWeights, limits: segkit.Options, fixed: Ints
+            level: EngineWeights, limits: segkit.Options, fixed: Ints, infer: Inference
         ) -> tuple[Posterior, list[Floats]]:
             def solver(lattice: Lattice) -> tuple[Posterior, list[Floats]]:
                 own = potentials.add_all(lattice, document, scores, level.weights)
                 own[fixed] += _CERTAIN
                 lattice, odds = with_evidence(lattice, own, untrained, guesses)
-                return lattice.posterior(), odds
+                return infer(lattice), odds
 
             return solve(
                 document,
@@ -166,32 +187,38 @@ class Crf(segkit.TrainableSegmenter):
             )
 
         def decoded(
-            level: EngineWeights, limits: segkit.Options, fixed: Ints
-        ) -> segkit.Segmentation:
-            posterior, odds = inferred(level, limits, fixed)
-            loss = self._loss(state)
+            level: EngineWeights,
+            limits: segkit.Options,
+            fixed: Ints,
+            infer: Inference = Lattice.posterior,
+            **changes: Any,
+        ) -> Decoded:
+            posterior, odds = inferred(level, limits, fixed, infer)
+            loss = attrs.evolve(self._loss(state), **changes)
             anywhere = tuple(p for p in limits.priors if "log_position" not in p.defined_methods)
             is_restricted = limits.min_length or len(anywhere) < len(limits.priors)
             if is_restricted and posterior.whole > loss.one_topic:
                 # Forbidding some topics makes a single one look likelier than it is.
                 unrestricted = attrs.evolve(limits, min_length=None, priors=anywhere)
-                free, _ = inferred(level, unrestricted, fixed)
+                free, _ = inferred(level, unrestricted, fixed, infer)
                 loss = loss if free.whole > loss.one_topic else attrs.evolve(loss, one_topic=1)
             found = least_error(posterior, document, limits, loss, self.span)
             evidence = state.network.contributions(inputs, cues, found)
             evidence |= {item.name: o[found] for item, o in zip(untrained, odds, strict=True)}
             segmentation = with_confidence(found, posterior, document, evidence)
             odds_nearby = calibration_inputs(posterior, document, found)
-            return calibrated(segmentation, odds_nearby, level.calibration)
+            return calibrated(segmentation, odds_nearby, level.calibration), posterior
 
-        topics = decoded(state.levels[0], options, np.zeros(0, np.int64))
-        if options.depth == 1:
-            return topics
-        # The user's count and priors speak of topics, not of their parts.
-        priors = tuple(segkit.build(segkit.BoundaryPrior, spec) for spec in self.default_priors)
-        limits = segkit.Options(priors=priors, min_length=options.min_length)
-        finer = decoded(state.levels[1], limits, np.array(topics.boundaries, np.int64))
-        return attrs.evolve(topics, segments=tuple(_nested(topics, finer, document, limits)))
+        def divided(topics: segkit.Segmentation, *how: Inference, **changes: Any) -> Decoded:
+            # The user's count and priors speak of topics, not of their parts.
+            priors = tuple(segkit.build(segkit.BoundaryPrior, spec) for spec in self.default_priors)
+            limits = segkit.Options(priors=priors, min_length=options.min_length)
+            fixed = np.array(topics.boundaries, np.int64)
+            finer, posterior = decoded(state.levels[1], limits, fixed, *how, **changes)
+            segments = tuple(_nested(topics, finer, document, limits))
+            return attrs.evolve(topics, segments=segments), posterior
+
+        return partial(decoded, state.levels[0], options, np.zeros(0, np.int64)), divided
 
 
 def _nested(

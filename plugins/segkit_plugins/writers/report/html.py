@@ -10,6 +10,7 @@ import attrs
 
 import segkit
 from segkit_plugins.writers import outline
+from segkit_plugins.writers.agenda import agenda_table
 from segkit_plugins.writers.report import comparison, embedded, paths
 from segkit_plugins.writers.report.clues import clues_by_index
 from segkit_plugins.writers.report.index import index_page
@@ -55,6 +56,7 @@ class Html(segkit.Writer):
             resolution=RESOLUTION,
             peaks=None if lanes.peaks is None else paths.spikes(lanes.axis, lanes.peaks),
             bars=partial(paths.bars, lanes.axis),
+            agenda=agenda_table(result),
             notes=result.notes,
             config=json.dumps(result.config, indent=2),
             meeting=embedded.meeting(result, lanes.axis),

@@ -1,0 +1,1 @@
+"""Reads agendas and show notes as people write them."""
