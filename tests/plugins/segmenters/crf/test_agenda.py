@@ -86,6 +86,13 @@ def test_subitems_guide_the_subtopics_of_their_own_item():
     assert named == [("Spring", title) for title in ITEMS[1:4]]
 
 
+def test_a_long_subitem_stays_one_subtopic():
+    agenda = ["Spring", [ITEMS[0], "Holiday activities, self-service and book sale"], ITEMS[4]]
+    topics = segkit.segment(MEETING, agenda=agenda, depth=2).segments
+    named = [part.title for t in topics for part in t.subsegments if part.details["agenda"]["item"]]
+    assert named == agenda[1]
+
+
 def test_counts_limits_and_priors_are_still_obeyed():
     few = segkit.segment(MEETING, agenda=ITEMS, topics=3)
     assert len(few.segments) == 3

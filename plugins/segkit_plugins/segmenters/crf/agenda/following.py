@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import attrs
@@ -100,17 +100,33 @@ def _with_subtopics(
     given: dict[str, Any] = {"subitems": subitems, "allowed": allowed, "weights": shipped_weights()}
     found, alignment = divided(topics, partial(align_subitems, document=document, **given))
     assert isinstance(alignment, Alignment)
-    parts = [part for topic in found.segments for part in topic.subsegments or (topic,)]
-    named = iter(_named(parts, subitems, labels, alignment, document))
-    segments = []
-    for topic in found.segments:
-        own = tuple(islice(named, len(topic.subsegments) or 1))
-        segments.append(attrs.evolve(topic, subsegments=own if topic.subsegments else ()))
+
+    def with_parts(wholes: Sequence[Segment]) -> Iterator[tuple[Segment, tuple[Segment, ...]]]:
+        parts = [part for topic in wholes for part in topic.subsegments or (topic,)]
+        named = iter(_named(parts, subitems, labels, alignment, document))
+        return ((topic, tuple(islice(named, len(topic.subsegments) or 1))) for topic in wholes)
+
+    joined = [attrs.evolve(t, subsegments=_joined(own)) for t, own in with_parts(found.segments)]
+    segments = [
+        attrs.evolve(topic, subsegments=own if len(own) > 1 else ())
+        for topic, own in with_parts(joined)
+    ]
     parts = [part for topic in segments for part in topic.subsegments]
     below = _outcomes(subitems, labels, parts, alignment, document)
     for item, outcome in zip(items, outcomes, strict=True):
         outcome["subitems"] = list(islice(below, len(item.subitems)))
     return attrs.evolve(found, segments=tuple(segments))
+
+
+def _joined(parts: Sequence[Segment]) -> tuple[Segment, ...]:
+    """The sub-topics of one topic, with neighbours that have the same sub-item made one."""
+    kept = [parts[0]]
+    for before, part in pairwise(parts):
+        if part.title and part.details["agenda"]["subitem"] == before.details["agenda"]["subitem"]:
+            kept[-1] = attrs.evolve(kept[-1], end_index=part.end_index)
+        else:
+            kept.append(part)
+    return tuple(kept)
 
 
 def _named(
