@@ -35,6 +35,7 @@ def outline(given):
         "# Sync\nDate: 3 May\n## Attendees\n- Ann\n## Agenda\n- Budget\n- Hiring plan\n"
         "- Office move\n## Notes\n- None yet\n",
         "Date: 3 May\nAttendees:\n- Ann\n- Bo\n\n1. Budget\n2. Hiring plan\n3. Office move\n",
+        "- Agenda\n  - Budget\n  - Hiring plan\n  - Office move\n",
         "Agenda: Budget, Hiring plan, Office move\n",
         "00:00 Budget\n(12:30) Hiring plan\n1:02:03 - Office move\n",
         "| # | Topic | Owner |\n|--|--|--|\n| 1 | Budget | Ann |\n| 2 | Hiring plan | |\n"

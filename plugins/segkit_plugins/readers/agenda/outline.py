@@ -68,7 +68,7 @@ def read_agenda(source: segkit.Source) -> list[segkit.AgendaItem]:
     entries = _without_particulars(_section(list(_entries(source))))
     groups = _groups(entries)
     # One line with everything else under it is the agenda's heading.
-    while len(groups) == 1 and len(groups[0]) > 1 and not groups[0][0].style:
+    while len(groups) == 1 and len(groups[0]) > 1 and _may_be_heading(groups[0][0]):
         groups = _groups(groups[0][1:])
     header = next((e.line.cells for e in entries if is_header(e.line.cells)), ())
 
@@ -83,6 +83,10 @@ def read_agenda(source: segkit.Source) -> list[segkit.AgendaItem]:
         subitems = tuple(filter(None, map(parsed, listed)))
         items += [attrs.evolve(item, subitems=subitems)] if (item := parsed(first)) else subitems
     return items
+
+
+def _may_be_heading(entry: _Entry) -> bool:
+    return not entry.style or bool(_OPENS_AGENDA.fullmatch(entry.text))
 
 
 def _entries(source: segkit.Source) -> Iterator[_Entry]:
