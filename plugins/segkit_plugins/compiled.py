@@ -35,11 +35,20 @@ class _Interpreter:
             self.seconds_left = 0.0
 
     def run(self, function: Callable[..., None], arguments: tuple[Any, ...]) -> None:
-        # Python reads a memoryview's items several times as fast as an array's.
-        views = [memoryview(a) if isinstance(a, np.ndarray) else a for a in arguments]  # type: ignore[arg-type]
         started = time.process_time()
-        function(*views)
+        plain = list(map(_as_plain, arguments))
+        function(*plain)
+        for argument, changed in zip(arguments, plain, strict=True):
+            if isinstance(changed, list) and argument.flags.writeable:
+                argument[:] = changed
         self.seconds_left -= time.process_time() - started
+
+
+def _as_plain(argument: Any) -> Any:
+    """An array as a list or a memoryview, whose items Python reads several times as fast."""
+    if not isinstance(argument, np.ndarray):
+        return argument
+    return argument.tolist() if argument.ndim == 1 else argument.data
 
 
 _interpreter = _Interpreter()
@@ -87,7 +96,7 @@ def kernel(function: Function) -> Function:
 
 
 def portable_kernel(function: Function) -> Function:
-    """A kernel that gives the same result as plain Python, with memoryviews for its arrays.
+    """A kernel that gives the same result as plain Python, with lists in place of arrays.
 
     It must return nothing, index its arrays only by whole positions, and never divide by zero.
     """
