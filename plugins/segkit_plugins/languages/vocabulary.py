@@ -65,7 +65,8 @@ class Vocabulary:
     def fingerprints(self, last: int | None = None) -> Fingerprints:
         """A 64-bit polynomial hash of each word, or of its `last` characters."""
         lengths = self.lengths if last is None else np.minimum(self.lengths, last)
-        return self._sums.take(self._ends) - self._sums.take(self._ends - lengths)
+        hashes: Fingerprints = self._sums.take(self._ends) - self._sums.take(self._ends - lengths)
+        return hashes
 
     @cached_property
     def _sums(self) -> Fingerprints:
