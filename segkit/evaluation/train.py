@@ -15,7 +15,8 @@ from segkit.evaluation.cases import Case, with_reference
 from segkit.evaluation.leakage import sketch
 from segkit.interfaces import TrainableSegmenter
 from segkit.pipeline.build import only_pipeline
-from segkit.pipeline.pipeline import Pipeline, demand_inputs, in_words
+from segkit.pipeline.needs import demand_inputs, in_words
+from segkit.pipeline.pipeline import Pipeline
 from segkit.pipeline.settings import Settings
 from segkit.registry.blame import blame
 from segkit.registry.registry import name_of

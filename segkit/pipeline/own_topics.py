@@ -11,9 +11,9 @@ from segkit.data.transcript import Transcript
 from segkit.errors import InputError, unknown
 from segkit.interfaces import Titler
 from segkit.pipeline.choose_language import chosen_language, detect_language
-from segkit.pipeline.pipeline import with_titles
 from segkit.pipeline.result import Result
 from segkit.pipeline.settings import Settings
+from segkit.pipeline.titling import with_titles
 from segkit.registry.specs import build, describe
 from segkit.version import __version__
 

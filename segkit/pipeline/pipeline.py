@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -11,13 +11,11 @@ import numpy as np
 from segkit.data.document import Document
 from segkit.data.length import Length
 from segkit.data.model import Model
-from segkit.data.segmentation import Segment, Segmentation
+from segkit.data.segmentation import Segmentation
 from segkit.data.segmenter_options import Options
 from segkit.data.transcript import Transcript
-from segkit.data.utterance_data import FIELD
 from segkit.errors import InputError, OptionError
 from segkit.interfaces import (
-    BoundaryPrior,
     Component,
     Feature,
     Language,
@@ -27,13 +25,14 @@ from segkit.interfaces import (
     Writer,
 )
 from segkit.pipeline.choose_language import detect_language
-from segkit.pipeline.mending import Mender
+from segkit.pipeline.needs import INPUTS, demand_inputs, missing_inputs
 from segkit.pipeline.passages import passage_languages
 from segkit.pipeline.result import Result
 from segkit.pipeline.system import System
+from segkit.pipeline.titling import with_titles
 from segkit.pipeline.topic_count import CountRange, about_every, within
 from segkit.reading.sidecars import agenda_beside
-from segkit.registry.blame import blame, kind_and_name
+from segkit.registry.blame import blame
 from segkit.registry.redaction import secrets_of, without_secrets
 from segkit.registry.registry import name_of
 from segkit.registry.specs import bare_name, describe
@@ -41,8 +40,6 @@ from segkit.version import __version__
 
 if TYPE_CHECKING:
     from segkit.data.agenda import Agenda
-
-_INPUTS = {"times": "times", "ends": "end times", "speakers": "two or more speakers"}
 
 
 @attrs.frozen(kw_only=True)
@@ -261,69 +258,13 @@ class Pipeline:
         demand_inputs((*self.options.priors, *self.options.features), document)
         usable, notes = [], []
         for feature in self.default_features:
-            if not (missing := _missing(feature, document)):
+            if not (missing := missing_inputs(feature, document)):
                 usable.append(feature)
-            elif self.model is None or not feature.needs <= _INPUTS.keys():
+            elif self.model is None or not feature.needs <= INPUTS.keys():
                 # A trained model has learned to do without times and speakers.
                 notes.append(f"left out the feature {name_of(feature)!r}, which needs {missing}")
         features = (*usable, *self.options.features)
         return attrs.evolve(self.options, topics=topics, features=features), notes
-
-
-def with_titles(
-    titler: Titler, document: Document, segmentation: Segmentation, terms: Sequence[str]
-) -> Segmentation:
-    """The titler fills in the titles that are missing, and adds its own notes and details."""
-    with blame(titler):
-        titled = titler.title(document, segmentation)
-        segments = tuple(map(_merged, segmentation.segments, titled.segments))
-    if terms:
-        segments = Mender(terms, document).topics(segmentation.segments, segments)
-    notes = tuple(dict.fromkeys(segmentation.notes + titled.notes))
-    details = {**segmentation.details, **titled.details}
-    provisional = segmentation.provisional or titled.provisional
-    return attrs.evolve(
-        segmentation, segments=segments, notes=notes, details=details, provisional=provisional
-    )
-
-
-def _merged(given: Segment, titled: Segment) -> Segment:
-    if (given.start_index, given.end_index) != (titled.start_index, titled.end_index):
-        raise ValueError("it moved a boundary")
-    return attrs.evolve(
-        titled,
-        title=given.title or titled.title,
-        keywords=given.keywords or titled.keywords,
-        summary=given.summary or titled.summary,
-        confidence=given.confidence,
-        subsegments=tuple(map(_merged, given.subsegments, titled.subsegments)) or given.subsegments,
-        details={**given.details, **titled.details},
-    )
-
-
-def demand_inputs(components: Iterable[Feature | BoundaryPrior], document: Document) -> None:
-    """Raise `OptionError` unless the document provides all that the components need."""
-    for component in components:
-        if missing := _missing(component, document):
-            raise OptionError(f"{document.name}: {kind_and_name(component)} needs {missing}")
-
-
-def _missing(component: Feature | BoundaryPrior, document: Document) -> str:
-    return in_words(component.needs - document.provides, document.provides)
-
-
-def in_words(needs: Set[str], provided: Set[str]) -> str:
-    """Unmet needs as a message gives them. If a field is missing, the others are listed."""
-
-    def fields(among: Set[str]) -> list[str]:
-        return sorted(repr(need.removeprefix(FIELD)) for need in among if need.startswith(FIELD))
-
-    words = [_INPUTS[need] for need in sorted(needs & _INPUTS.keys())]
-    if fields(needs):
-        there = ", ".join(fields(provided))
-        found = f"the input's fields are {there}" if there else "the input has no other fields"
-        words.append(f"the field {' and '.join(fields(needs))} ({found})")
-    return " and ".join(words)
 
 
 def _check(segmentation: Segmentation, document: Document, options: Options) -> None:
