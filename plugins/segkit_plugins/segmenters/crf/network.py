@@ -21,6 +21,8 @@ Float32s = NDArray[np.float32]
 
 # No column counts for more than this many standard deviations.
 _LIMIT = 6
+# Scoring this many utterances at a time keeps a long transcript's matrix small.
+_BLOCK_ROWS = 4096
 
 
 @attrs.frozen(eq=False)
@@ -131,7 +133,9 @@ class Network:
 
     def scores(self, inputs: FeatureColumns, cues: Mapping[str, Floats]) -> Floats:
         """Shape (utterances,), given the `cue_scores`. Only differences mean anything."""
-        return sum(cues.values(), self.forward(self.matrix(inputs)))
+        blocks = (slice(first, first + _BLOCK_ROWS) for first in range(0, inputs.size, _BLOCK_ROWS))
+        dense = np.concatenate([self.forward(self.matrix(inputs, rows)) for rows in blocks])
+        return sum(cues.values(), dense)
 
     def contributions(
         self, inputs: FeatureColumns, cues: Mapping[str, Floats], rows: Ints

@@ -6,6 +6,7 @@ import pytest
 
 import segkit
 from segkit.testing import synthetic_meeting
+from segkit_plugins.segmenters.crf import network
 from segkit_plugins.segmenters.crf.segmenter import Crf
 
 SHIPPED = segkit.Model.load(Crf.shipped_model)
@@ -32,6 +33,13 @@ def test_one_topic_stays_whole(size):
 @pytest.mark.parametrize("utterances", [["one", "two"], ["...", "?"], ["Yes, the same."] * 200])
 def test_degenerate_input_stays_whole(utterances):
     assert segkit.segment(utterances).boundaries == ()
+
+
+def test_scoring_in_blocks_changes_nothing(monkeypatch):
+    meeting = synthetic_meeting((40, 50, 45))
+    whole = segkit.segment(meeting).segmentation.probabilities
+    monkeypatch.setattr(network, "_BLOCK_ROWS", 16)
+    assert segkit.segment(meeting).segmentation.probabilities == pytest.approx(whole, abs=1e-5)
 
 
 def test_the_example_comes_out_as_its_items_with_no_options(example):
