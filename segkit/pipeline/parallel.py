@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import secrets
@@ -146,6 +147,8 @@ def _processes(function: Callable[[Any], Any], jobs: int) -> Iterator[_Pool]:
 
     token, forks = secrets.token_hex(8), START_METHOD == "fork"
     context = multiprocessing.get_context(START_METHOD)
+    # Garbage may own threads, as FFmpeg's filters do. A fork that freed it would wait forever.
+    gc.collect()
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(
         jobs, context, _start_process, (token, function if forks else _packed(function))
