@@ -12,7 +12,7 @@ from distributed import LocalCluster
 import segkit
 from samples import as_zoom
 
-SIZES = (1000, 10_000)
+SIZES = (300, 3000)
 
 
 def _archive(folder: Path, originals: list[Path], size: int) -> Path:
