@@ -130,6 +130,8 @@ def test_a_spoken_meeting_gets_chapters(model, reader, ffmpeg):
 def test_ctrl_c_stops_the_model_and_leaves_nothing(reader):
     speak(120, "talk.wav")
     command = [*SEGKIT, "convert", "talk.wav", *reader, "--output", "talk.jsonl"]
+    # A shell's background job ignores SIGINT, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         next(line for line in process.stderr if "transcribing" in line)
         process.send_signal(signal.SIGINT)

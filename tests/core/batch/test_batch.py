@@ -164,6 +164,8 @@ def wait_for(condition):
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_interrupted_run_leaves_whole_results_and_goes_on(command, slow_run, tmp_path, how):
     out = tmp_path / "out"
+    # A shell's background job ignores SIGINT, and its children would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     process = start("segkit", *slow_run, "--jobs", 2, "--output", out)
     wait_for(lambda: len(list(out.glob("*.json"))) >= 3)
     process.send_signal(getattr(signal, how))
